@@ -11,7 +11,7 @@ from assetproc.sidecar.codec import decode, encode, schema
 from tests.conftest import REPOSITORY
 
 GOLDEN = REPOSITORY / "tests/sidecar/format-1"
-GOLDEN_FILES = sorted(GOLDEN.glob("*bounds.*"))
+GOLDEN_FILES = sorted(GOLDEN.rglob("*bounds.*"))
 RELEASE_1_SCHEMA = json.loads((GOLDEN / "release-1.schema.json").read_bytes())
 
 
@@ -21,7 +21,7 @@ def tree_of(path):
 
 @pytest.mark.parametrize("path", GOLDEN_FILES, ids=lambda path: path.name)
 def test_every_format_1_sidecar_opens_whole_and_fits_the_schema(path):
-    """These files were written by version 1.0.0. Never regenerate them."""
+    """These files were written by version 1.0.0, and those in release-2/ by 1.1.0. Never regenerate them."""
     assert json.loads(encode(assetproc.load(path), "json")) == tree_of(path)
     jsonschema.validate(tree_of(path), schema())
 
@@ -34,8 +34,9 @@ def test_a_key_that_release_1_knows_can_hold_no_value_that_it_refuses(record):
     assert set(new["required"]) == set(old["required"])
 
 
-def test_the_format_1_config_opens(game):
-    game.run("build", ".", "--config", GOLDEN / "assetproc.toml", "--root", ".", "--no-cache")
+@pytest.mark.parametrize("config", sorted(GOLDEN.rglob("assetproc.toml")), ids=lambda path: path.parent.name)
+def test_the_config_of_each_release_opens(game, config):
+    game.run("build", ".", "--config", config, "--root", ".", "--no-cache")
 
 
 def test_the_schema_refuses_a_wrong_sidecar(game):

@@ -40,8 +40,8 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from assetproc.commands.api import build, check
     from assetproc.diagnostics import Diagnostic, UsageError
-    from assetproc.pipeline.api import build, check
     from assetproc.pipeline.results import Report
     from assetproc.runtime.contacts import collide_capsule, collide_colliders
     from assetproc.runtime.frames import Placement, collide_frames, place_polygons
@@ -49,10 +49,14 @@ if TYPE_CHECKING:
     from assetproc.runtime.models import collide_models, pose_box, transform_box, transform_sphere
     from assetproc.runtime.rays import Hit, raycast, raycast_bones
     from assetproc.sidecar.codec import SidecarError
-    from assetproc.sidecar.records import Box3, Bundle, Frame, Geometry, Model, Shape, Sphere, Sprite
+    from assetproc.sidecar.models import Box3, Geometry, Model, Sphere
+    from assetproc.sidecar.records import Bundle
+    from assetproc.sidecar.sprites import Frame, Shape, Sprite
 else:
     # Lightest first: the search for a name ends at the first module that has it.
     _MODULES = (
+        "sidecar.sprites",
+        "sidecar.models",
         "sidecar.records",
         "sidecar.codec",
         "runtime.loading",
@@ -61,7 +65,7 @@ else:
         "runtime.rays",
         "runtime.contacts",
         "diagnostics",
-        "pipeline.api",
+        "commands.api",
     )
 
     def __getattr__(name: str) -> object:

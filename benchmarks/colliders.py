@@ -22,10 +22,10 @@ import inputs
 import numpy as np
 import trimesh
 
-import assetproc.models.colliders.choice  # noqa: F401 (so that the first prop is not charged for the import)
-from assetproc.models.measure import measure_model
-from assetproc.settings import ModelSettings
-from assetproc.sources import Sources
+import assetproc.kinds.model.colliders.choice  # noqa: F401 (so that the first prop is not charged for the import)
+from assetproc.files.sources import Sources
+from assetproc.kinds.model.measure import measure_model
+from assetproc.settings.model import ModelSettings
 
 
 def chair():

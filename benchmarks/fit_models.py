@@ -26,13 +26,13 @@ import trimesh
 from scipy.spatial import ConvexHull
 
 from assetproc.diagnostics import AssetError
-from assetproc.models.mesh import Mesh, placed_vertices
-from assetproc.models.readers import READERS
-from assetproc.models.scene import read_scene
-from assetproc.models.volumes import add_volumes
-from assetproc.settings import ModelSettings
-from assetproc.sidecar.records import Geometry, Model
-from assetproc.sources import Sources
+from assetproc.files.sources import Sources
+from assetproc.formats.meshes import READERS
+from assetproc.kinds.model.mesh import Mesh, placed_vertices
+from assetproc.kinds.model.scene import read_scene
+from assetproc.kinds.model.volumes import add_volumes
+from assetproc.settings.model import ModelSettings
+from assetproc.sidecar.models import Geometry, Model
 
 TIE = 1e-3  # volumes within this share are equal: ours carry a margin for 32-bit arithmetic, and trimesh's do not
 HULL_SIZES = 3, 8, 64, 256, np.inf  # times are also given by the number of vertices in the exact hull

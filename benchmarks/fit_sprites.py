@@ -25,9 +25,9 @@ import shapely
 from arcade import hitbox
 from PIL import Image
 
-from assetproc.settings import SpriteSettings
-from assetproc.sprites.fitting.methods import fit_shape
-from assetproc.sprites.fitting.regions import Region
+from assetproc.kinds.sprite.fitting.methods import fit_shape
+from assetproc.kinds.sprite.fitting.regions import Region
+from assetproc.settings.sprite import SpriteSettings
 from assetproc.stages import finish
 
 

@@ -17,14 +17,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from assetproc.settings import SpriteSettings
-from assetproc.shapes.arrays import Floats
-from assetproc.sources import Sources
-from assetproc.sprites.art import Art
-from assetproc.sprites.frames import read_frames
-from assetproc.sprites.grid_detection import SURE, guess_frames
-from assetproc.sprites.grid_detection.lines import lines_of
-from assetproc.sprites.grid_detection.sheets import Cues, candidates
+from assetproc.files.sources import Sources
+from assetproc.geometry.arrays import Floats
+from assetproc.kinds.sprite.art import Art
+from assetproc.kinds.sprite.frames import read_frames
+from assetproc.kinds.sprite.grid_detection import SURE, guess_frames
+from assetproc.kinds.sprite.grid_detection.lines import lines_of
+from assetproc.kinds.sprite.grid_detection.sheets import Cues, candidates
+from assetproc.settings.sprite import SpriteSettings
 
 _SIZE_IN_NAME = re.compile(r"\d+ ?x ?\d+|\d+ ?px|strip_?\d+", re.IGNORECASE)
 _RIDGE = 0.03

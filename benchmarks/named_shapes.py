@@ -15,8 +15,8 @@ import inputs
 import numpy as np
 from PIL import Image
 
-from assetproc.config.values import asset_settings, checked
 from assetproc.process import Job, process
+from assetproc.project.config.values import asset_settings, checked
 from assetproc.settings import Settings
 from assetproc.sidecar.codec import encode
 

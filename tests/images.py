@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from assetproc.process import Job, process
-from assetproc.settings import SpriteSettings
+from assetproc.settings.sprite import SpriteSettings
 
 COLORS = {
     ".": (0, 0, 0, 0),

@@ -6,10 +6,11 @@ import struct
 import numpy as np
 from PIL import Image
 
-from assetproc.process import MODEL_ENDINGS, SPRITE_ENDINGS
+from assetproc.formats.images import IMAGE_EXTENSIONS
+from assetproc.formats.meshes import MESH_EXTENSIONS
 from tests import aseprite
 from tests.images import picture, png, saved
-from tests.models import files
+from tests.kinds.model import files
 from tests.pipeline.test_check import TETRAHEDRON
 
 ART = ".... .##. .#.."
@@ -28,11 +29,11 @@ def test_a_sprite_of_each_format(game):
     images |= dict.fromkeys(["tif", "tiff"], saved(picture(ART), "TIFF"))
     images |= {"bmp": saved(keyed, "BMP"), "psd": psd(keyed), "ase": layered, "aseprite": layered}
     opaque = dict.fromkeys(["jpg", "jpeg"], saved(Image.new("RGB", (4, 3)), "JPEG"))
-    assert images.keys() | opaque.keys() == SPRITE_ENDINGS
+    assert images.keys() | opaque.keys() == IMAGE_EXTENSIONS
     for ending, data in (images | opaque).items():
         game.write(f"é {ending}.{ending}", data)
     game.run("build", ".", "--strict", "--method", "outline", "--set", "sprite.origin=top-left")
-    boxes = {ending: game.sidecar(f"é {ending}.{ending}")["frames"][0]["box"] for ending in SPRITE_ENDINGS}
+    boxes = {ending: game.sidecar(f"é {ending}.{ending}")["frames"][0]["box"] for ending in IMAGE_EXTENSIONS}
     whole, drawn = {"min": [0, 0], "max": [4, 3]}, {"min": [1, 1], "max": [3, 3]}
     assert boxes == dict.fromkeys(images, drawn) | dict.fromkeys(opaque, whole)
 
@@ -48,7 +49,7 @@ def test_a_model_of_each_format(game):
         "stl": files.stl_binary([files.TRIANGLE]),
         "ply": files.ply(files.TRIANGLE, [(0, 1, 2)]),
     }
-    assert models.keys() == MODEL_ENDINGS
+    assert models.keys() == MESH_EXTENSIONS
     for ending, data in models.items():
         game.write(f"é.{ending}", data)
     game.run("build", ".", "--strict")

@@ -12,12 +12,12 @@ import sys
 import msgspec
 import pytest
 
-from assetproc.config.file import parse_config
-from assetproc.config.values import keys
 from assetproc.diagnostics import Code
-from assetproc.models.readers import READERS
-from assetproc.process import MODEL_ENDINGS, SPRITE_ENDINGS
-from assetproc.settings import CheckSettings
+from assetproc.formats.images import IMAGE_EXTENSIONS
+from assetproc.formats.meshes import MESH_EXTENSIONS, READERS
+from assetproc.project.config.file import parse_config
+from assetproc.project.config.values import keys
+from assetproc.settings.check import CheckSettings
 from assetproc.sidecar.codec import decode, schema
 from tests.aseprite import aseprite, cel, layer
 from tests.conftest import REPOSITORY, copy_folder, needs
@@ -57,8 +57,8 @@ def test_every_key_of_a_sidecar_is_explained():
 
 
 def test_every_ending_is_listed_and_has_a_reader():
-    assert first_column("images.md") >= SPRITE_ENDINGS
-    assert set(READERS) == MODEL_ENDINGS
+    assert first_column("images.md") >= IMAGE_EXTENSIONS
+    assert set(READERS) == MESH_EXTENSIONS
 
 
 def test_the_sample_sidecars_open_whole():

@@ -28,7 +28,7 @@ def build(watch: bool, **shared: Unpack[options.Options]) -> int:
 
     A PATH is a folder or a file; with none, the config's root is built. hero.png gets hero.png.bounds.json.
     """
-    from assetproc.pipeline.commands.build import build
+    from assetproc.commands.build import build
 
     def build_once() -> "tuple[Outcome, int]":
         request = options.request_from(shared)
@@ -48,7 +48,7 @@ def build(watch: bool, **shared: Unpack[options.Options]) -> int:
         finally:
             shared["force"] = False
 
-    from assetproc.pipeline.commands.watch import watch as watch_folders
+    from assetproc.commands.watch import watch as watch_folders
 
     if not shared["quiet"]:
         click.echo("Watching for changes. Ctrl-C stops.", err=True)

@@ -20,7 +20,7 @@ def check(no_sidecars: bool, **shared: Unpack[options.Options]) -> int:
 
     Changes no output. Give it the options that the build was given.
     """
-    from assetproc.pipeline.commands.check import check
+    from assetproc.commands.check import check
 
     request = options.request_from(shared)
     with options.terminal_for(shared) as terminal:

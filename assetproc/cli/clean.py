@@ -14,7 +14,7 @@ from assetproc.cli import options
 @options.reporting
 def clean(dry_run: bool, **shared: Unpack[options.Options]) -> int:
     """Delete the sidecars and stripped copies that build wrote, in every format, and nothing else."""
-    from assetproc.pipeline.commands.clean import clean
+    from assetproc.commands.clean import clean
 
     shared["verbose"] |= dry_run
     request, terminal = options.request_from(shared), options.terminal_for(shared)

@@ -6,7 +6,7 @@ import click
 
 from assetproc.cli import options
 from assetproc.diagnostics import UsageError
-from assetproc.export import TARGETS
+from assetproc.engines import TARGETS
 
 # click keeps the lines of a paragraph that starts with \b.
 _TARGET_LIST = "\b\nTargets:\n" + "\n".join(f"  {name:8}{writes}" for name, writes in TARGETS.items())
@@ -26,7 +26,7 @@ def export(target: str, destination: str | None, update: bool, **shared: Unpack[
 
     They are the shapes that build gives, but no build is needed first. Only bundle takes --format.
     """
-    from assetproc.pipeline.commands.export import export, update_tiled
+    from assetproc.commands.export import export, update_tiled
 
     if update and target != "tiled":
         raise UsageError(f"only tiled takes --update; leave it out for {target}")

@@ -22,7 +22,7 @@ def init(folder: str | None, content_project: str | None, update: bool) -> None:
     It cuts images as the folder's Godot, Tiled and LDtk files state, and guesses at the rest from their pixels.
     It never overwrites a config.
     """
-    from assetproc.pipeline.commands.init import write_config
+    from assetproc.commands.init import write_config
     from assetproc.pipeline.output.reports import counted
 
     with Terminal() as terminal:

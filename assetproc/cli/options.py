@@ -8,11 +8,12 @@ import click
 
 from assetproc.cli.terminal import Terminal
 from assetproc.diagnostics import UsageError
-from assetproc.settings import ColliderKind, Method
+from assetproc.settings.model import ColliderKind
+from assetproc.settings.sprite import Method
 from assetproc.sidecar.volumes import Volume
 
 if TYPE_CHECKING:
-    from assetproc.pipeline.request import ReportForm, Request
+    from assetproc.project.request import ReportForm, Request
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -141,8 +142,8 @@ def terminal_for(options: Options) -> Terminal:
 
 def request_from(options: Options, destination: str | None = None) -> "Request":
     """From whichever of the shared options the command has."""
-    from assetproc.config.values import parse_assignment
-    from assetproc.pipeline.request import Request
+    from assetproc.project.config.values import parse_assignment
+    from assetproc.project.request import Request
 
     if options.get("config") and options.get("no_config"):
         raise UsageError("--config and --no-config contradict each other; give one")
@@ -182,7 +183,7 @@ def request_from(options: Options, destination: str | None = None) -> "Request":
 
 def _is_path_argument(word: str) -> bool:
     """Whether the word after --log is something to build, as in `assetproc build --log assets/`."""
-    from assetproc.pipeline.plan.file_kinds import asset_kind, source_of
+    from assetproc.project.file_kinds import asset_kind, source_of
 
     return word.endswith(("/", os.sep)) or os.path.isdir(word) or bool(asset_kind(word) or source_of(word))
 

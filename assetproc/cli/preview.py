@@ -27,7 +27,7 @@ def preview(destination: str, **shared: Unpack[options.Options]) -> int:
 
     They are the shapes that build gives, but no build is needed first, and no sidecar is written.
     """
-    from assetproc.pipeline.commands.preview import preview
+    from assetproc.commands.preview import preview
 
     request = options.request_from(shared, destination or ".")
     with options.terminal_for(shared) as terminal:

@@ -21,8 +21,8 @@ def show(file: str, as_json: bool, **shared: Unpack[options.Options]) -> int:
     A sprite or a model is measured as build would measure it, and no sidecar is written. A sidecar or a bundle, in
     JSON or msgpack, is shown as it stands.
     """
-    from assetproc.pipeline.commands.show import load_sidecar, measure_asset
-    from assetproc.pipeline.plan.file_kinds import asset_kind
+    from assetproc.commands.show import load_sidecar, measure_asset
+    from assetproc.project.file_kinds import asset_kind
     from assetproc.sidecar.codec import encode
 
     shared["paths"] = (file,)

@@ -13,27 +13,24 @@ from rich.table import Table
 from rich.text import Text
 
 from assetproc.diagnostics import printable
-from assetproc.sidecar.records import (
+from assetproc.sidecar.models import (
     Bone,
-    Box2,
     Box3,
     BoxCollider,
-    Bundle,
     Capsule,
     CapsuleCollider,
     Collider,
-    Frame,
     Geometry,
     Hull,
     HullCollider,
     MeshCollider,
     Model,
     OrientedBox,
-    Shape,
     Sphere,
     SphereCollider,
-    Sprite,
 )
+from assetproc.sidecar.records import Bundle
+from assetproc.sidecar.sprites import Box2, Frame, Shape, Sprite
 from assetproc.sidecar.volumes import VOLUMES, VolumeRecord, volumes_of
 
 _NUMERIC = ("#", "ms", "Pieces", "Vertices", "Area", "Triangles", "Radius", "parts", "Seconds", "Parent")

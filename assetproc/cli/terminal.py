@@ -12,8 +12,8 @@ from assetproc.pipeline.progress import Progress
 if TYPE_CHECKING:
     from rich.progress import Progress as ProgressBar
 
-    from assetproc.pipeline.request import Request
     from assetproc.pipeline.run import Outcome
+    from assetproc.project.request import Request
 
 _COLORS = {"error": "red", "warning": "yellow"}
 

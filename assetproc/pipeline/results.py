@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from assetproc.diagnostics import Diagnostic
-from assetproc.sidecar.records import Model, Sprite
+from assetproc.sidecar.models import Model
+from assetproc.sidecar.sprites import Sprite
 
 
 class Summary(Struct, kw_only=True):

@@ -5,18 +5,18 @@ from contextlib import closing
 from typing import NamedTuple
 
 from assetproc.diagnostics import Code, Diagnostic, Severity, UsageError, error
-from assetproc.pipeline.execute.measure import Measured, measure
-from assetproc.pipeline.output.atomic import unwritable
+from assetproc.files.writing import unwritable
+from assetproc.pipeline.measure import Measured, measure
 from assetproc.pipeline.output.clashes import is_used_by_build
 from assetproc.pipeline.output.log import append_blocks, log_block
 from assetproc.pipeline.output.reports import write_report
-from assetproc.pipeline.plan.assets import Asset, FilesRead, Plan, make_plan
-from assetproc.pipeline.plan.project import Project
 from assetproc.pipeline.progress import Progress
-from assetproc.pipeline.request import Request
 from assetproc.pipeline.results import Report
 from assetproc.pipeline.tally import Tally
 from assetproc.process import OUT_OF_MEMORY
+from assetproc.project.assets import Asset, FilesRead, Plan, make_plan
+from assetproc.project.project import Project
+from assetproc.project.request import Request
 from assetproc.sidecar.codec import Format
 
 Step = Callable[[Measured], list[Diagnostic]]
@@ -76,7 +76,7 @@ def measure_each(
 
     with closing(measure(assets, formats, project.cache_dir, request.force, request.jobs, progress)) as results:
         for measured in results:
-            files_read[measured.asset.path] = measured.consulted
+            files_read[measured.asset.path] = measured.input_files
             if measured.reason:
                 progress.explain(measured.asset.path, f"measured, because {measured.reason}")
             try:

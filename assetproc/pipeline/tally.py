@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from assetproc.diagnostics import Code, Diagnostic
-from assetproc.pipeline.plan.assets import Asset
 from assetproc.pipeline.results import Report, Summary
-from assetproc.sidecar.records import Model, Sprite
+from assetproc.project.assets import Asset
+from assetproc.sidecar.models import Model
+from assetproc.sidecar.sprites import Sprite
 
 # A texture that repeats is no sheet, and nobody collides with one that gets no sidecar.
 _ONLY_WITH_A_SIDECAR = (Code.LOOKS_LIKE_SHEET, Code.STRAY_MARKERS, Code.FAINT_PIXELS, Code.FAR_ORIGIN, Code.LOOSE_FIT)

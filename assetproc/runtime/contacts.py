@@ -20,7 +20,8 @@ from assetproc.runtime.vectors import (
     times,
     unit,
 )
-from assetproc.sidecar.records import Model, Point3
+from assetproc.sidecar.base import Point3
+from assetproc.sidecar.models import Model
 
 # An overlap of no more than this share of the capsule's distance from the origin is a touch: a few roundings of a
 # 32-bit position. Without it, a capsule would still collide after its push.

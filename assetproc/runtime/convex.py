@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from assetproc.runtime.tree import Piece
 from assetproc.runtime.vectors import ZERO, World, along, cross, dot, length, minus, times, unit
-from assetproc.sidecar.records import Point3
+from assetproc.sidecar.base import Point3
 
 _MAX_STEPS = 64  # only a curved piece takes more than a few
 _TOLERANCE = 1e-10  # as a share of the lengths compared

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable, Iterator
 from itertools import chain, product, starmap
 
-from assetproc.sidecar.records import Point2, Ring, Shape
+from assetproc.sidecar.base import Point2, Ring
+from assetproc.sidecar.sprites import Shape
 
 # An overlap of no more than this many of the art's pixels is a touch.
 # Without it, rounding would leave two frames colliding after the push that parts them.

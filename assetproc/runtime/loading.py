@@ -4,7 +4,9 @@ import os
 from typing import IO, TypeVar, overload
 
 from assetproc.sidecar.codec import SidecarError, decode
-from assetproc.sidecar.records import Bundle, Model, Sprite
+from assetproc.sidecar.models import Model
+from assetproc.sidecar.records import Bundle
+from assetproc.sidecar.sprites import Sprite
 
 _Source = str | os.PathLike[str] | IO[bytes]
 _Kind = TypeVar("_Kind", bound=Sprite | Model | Bundle)

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, product, starmap
 
 from assetproc.runtime.vectors import AXES, World, cross, dot, finite_world, span, unpack
-from assetproc.sidecar.records import Bone, Box3, Model, Point3, Sphere
+from assetproc.sidecar.base import Point3
+from assetproc.sidecar.models import Bone, Box3, Model, Sphere
 
 _Span = tuple[float, float]
 _Candidate = tuple[Box3, list[_Span]]  # a box, and its span on each axis tried so far

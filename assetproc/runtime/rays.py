@@ -25,7 +25,8 @@ from assetproc.runtime.vectors import (
     times,
     unit,
 )
-from assetproc.sidecar.records import Model, Point3
+from assetproc.sidecar.base import Point3
+from assetproc.sidecar.models import Model
 
 # Each triangle is this much too large, as a share of its size, so that no ray slips between two.
 _SEAM = 1e-9

@@ -6,14 +6,14 @@ from itertools import product
 from msgspec import Struct
 
 from assetproc.runtime.vectors import AXES, World, along, cross, dot, times
-from assetproc.sidecar.records import (
+from assetproc.sidecar.base import Point3
+from assetproc.sidecar.models import (
     BoxCollider,
     CapsuleCollider,
     Collider,
     HullCollider,
     MeshCollider,
     Model,
-    Point3,
     SphereCollider,
 )
 

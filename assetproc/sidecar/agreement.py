@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 
 from assetproc.sidecar.codec import Format, is_figure
-from assetproc.sidecar.records import Model, Sprite
+from assetproc.sidecar.models import Model
+from assetproc.sidecar.sprites import Sprite
 
 _TOLERANCE = 4 * 2.0**-23  # a few 32-bit roundings
 _LONGEST_VALUE = 60  # characters of it that a message shows

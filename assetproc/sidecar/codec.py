@@ -6,7 +6,10 @@ from typing import Any, Literal
 
 import msgspec
 
-from assetproc.sidecar.records import FORMAT_VERSION, Bundle, Model, Sprite
+from assetproc.sidecar.base import FORMAT_VERSION
+from assetproc.sidecar.models import Model
+from assetproc.sidecar.records import Bundle
+from assetproc.sidecar.sprites import Sprite
 
 Format = Literal["json", "msgpack"]
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from assetproc.sidecar.records import Box3, Capsule, Geometry, Hull, Model, OrientedBox, Sphere
+from assetproc.sidecar.models import Box3, Capsule, Geometry, Hull, Model, OrientedBox, Sphere
 
 # As a rule, the tightest first. Each is a field of Geometry, and of Model too if the whole model gets one.
 Volume = Literal["parts", "hull", "obb", "local_box", "capsule", "min_sphere"]

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 
 import assetproc
 from tests.conftest import REPOSITORY, needs, npm_package
-from tests.export.programs import manual
+from tests.engines.programs import manual
 from tests.test_manual import snippets
 
 PAGE = "physics-engines.md"

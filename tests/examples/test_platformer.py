@@ -8,8 +8,8 @@ import pytest
 
 import assetproc
 from tests.conftest import REPOSITORY
+from tests.engines.programs import manual
 from tests.examples.test_games import run_example
-from tests.export.programs import manual
 
 HEADINGS = "A hero", "An attack", "A tileset"
 RUN, PIXEL, FLOOR, LEDGE = range(2, 8), 1 / 32, 3, 0

@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 
 import assetproc
-from assetproc.settings import CheckSettings
+from assetproc.settings.check import CheckSettings
 from tests.images import marked, png, saved
-from tests.models.files import dae
+from tests.kinds.model.files import dae
 from tests.pipeline.test_cache import GLTF
 
 CONCAVE = marked(np.ones((16, 24)), (12, 0), (23, 15), (12, 11), (0, 15))

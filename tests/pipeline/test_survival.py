@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from assetproc.pipeline.execute.pool import in_workers
-from assetproc.pipeline.execute.worker import Crash
+from assetproc.pipeline.pool import in_workers
 from assetproc.pipeline.progress import Progress
+from assetproc.pipeline.worker import Crash
 from assetproc.stages import in_turns
 from tests.conftest import COMMAND
 from tests.images import disc, png

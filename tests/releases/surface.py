@@ -8,8 +8,8 @@ import msgspec
 
 import assetproc
 from assetproc.cli import assetproc as command_line
-from assetproc.config.values import keys
 from assetproc.diagnostics import Code
+from assetproc.project.config.values import keys
 
 
 def commands():

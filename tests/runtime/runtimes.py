@@ -15,7 +15,9 @@ import msgspec
 
 import assetproc
 from assetproc.sidecar.codec import SidecarError, encode
-from assetproc.sidecar.records import Bundle, Collider, Model, Sprite
+from assetproc.sidecar.models import Collider, Model
+from assetproc.sidecar.records import Bundle
+from assetproc.sidecar.sprites import Sprite
 from tests.runtime.samples import model_of, sprite_of
 
 

@@ -2,10 +2,10 @@
 
 import os
 
-from assetproc.config.file import CONFIG_NAME
-from assetproc.pipeline.plan.assets import Asset, FilesRead
-from assetproc.pipeline.plan.file_kinds import asset_kind, source_of
-from assetproc.sprites.atlases.formats import DESCRIPTION_ENDINGS
+from assetproc.formats.atlases.formats import DESCRIPTION_ENDINGS
+from assetproc.project.assets import Asset, FilesRead
+from assetproc.project.config.file import CONFIG_NAME
+from assetproc.project.file_kinds import asset_kind, source_of
 
 
 def is_used_by_build(path: str, assets: list[Asset], config: str | None, files_read: FilesRead) -> bool:

@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection
 
 from assetproc.diagnostics import Code, warning
-from assetproc.pipeline.output.atomic import write_marked
-from assetproc.pipeline.plan.assets import Asset, FilesRead
-from assetproc.pipeline.plan.file_kinds import BUILD_ENDINGS
+from assetproc.files.writing import write_marked
 from assetproc.pipeline.tally import Tally
+from assetproc.project.assets import Asset, FilesRead
+from assetproc.project.file_kinds import BUILD_ENDINGS
 
 _UNKNOWN_TO_MAKE = re.compile(r"[=;|\x00-\x1f]")  # it has no escape for these
 _SPLIT_BY_NINJA = re.compile("['&\"`^<>?*\x7f]")  # into names of no file, so that the step runs every time

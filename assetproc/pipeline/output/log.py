@@ -6,7 +6,8 @@ import time
 from collections.abc import Iterator, Sequence
 
 from assetproc.diagnostics import Diagnostic, printable
-from assetproc.sidecar.records import Box3, Model, Shape, Sprite
+from assetproc.sidecar.models import Box3, Model
+from assetproc.sidecar.sprites import Shape, Sprite
 
 
 def log_block(path: str, record: Sprite | Model | None, diagnostics: list[Diagnostic]) -> str:

@@ -7,14 +7,14 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from assetproc.diagnostics import Code, Diagnostic, Severity
-from assetproc.pipeline.execute.measure import Measured
-from assetproc.pipeline.output.atomic import unwritable
+from assetproc.files.paths import prefix_of, relative_path
+from assetproc.files.writing import unwritable
+from assetproc.pipeline.measure import Measured
 from assetproc.pipeline.output.sidecars import find_mismatch
 from assetproc.pipeline.output.stamps import OutputStamps
-from assetproc.pipeline.paths import prefix_of, relative_path
-from assetproc.pipeline.plan.file_kinds import STRIPPED_ENDING
 from assetproc.pipeline.progress import Progress
 from assetproc.pipeline.tally import Tally
+from assetproc.project.file_kinds import STRIPPED_ENDING
 
 
 def orphan_faults(orphans: dict[str, str], severity: Severity) -> list[Diagnostic]:

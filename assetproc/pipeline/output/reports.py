@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 import msgspec
 
 from assetproc.diagnostics import Diagnostic, printable
-from assetproc.pipeline.output.atomic import write_marked
-from assetproc.pipeline.request import ReportForm
+from assetproc.files.writing import write_marked
 from assetproc.pipeline.results import Report
+from assetproc.project.request import ReportForm
 
 # The mark that lets a later run replace the file: how JSON and JUnit begin, or diagnostics and then the summary.
 _MARK = re.compile(

@@ -4,14 +4,14 @@ import os
 from typing import NamedTuple
 
 from assetproc.diagnostics import Code, Diagnostic
-from assetproc.pipeline.execute.measure import Measured
-from assetproc.pipeline.output.atomic import read_regular, unwritable, write_atomically
+from assetproc.files.sources import access_remedy, stamp
+from assetproc.files.writing import read_regular, unwritable, write_atomically
+from assetproc.pipeline.measure import Measured
 from assetproc.pipeline.output.stamps import OutputStamps
-from assetproc.pipeline.plan.assets import Asset
-from assetproc.pipeline.plan.file_kinds import SIDECAR_ENDINGS, STRIPPED_ENDING
+from assetproc.project.assets import Asset
+from assetproc.project.file_kinds import SIDECAR_ENDINGS, STRIPPED_ENDING
 from assetproc.sidecar.agreement import first_difference
 from assetproc.sidecar.codec import Format
-from assetproc.sources import access_remedy, stamp
 
 _FORMATS: dict[str, Format] = {ending: format for format, ending in SIDECAR_ENDINGS.items()}
 
@@ -73,7 +73,7 @@ def _difference(found: bytes, measured: Measured, ending: str) -> str | None:
     if found == wanted:
         return None
     if ending == STRIPPED_ENDING:
-        from assetproc.sprites.stripping import same_pictures
+        from assetproc.kinds.sprite.stripping import same_pictures
 
         return None if found and same_pictures(found, wanted) else "its pixels differ"
     return first_difference(found, measured.record, _FORMATS[ending])

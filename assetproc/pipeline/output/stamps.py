@@ -6,8 +6,8 @@ from typing import Self
 
 from msgspec import Struct
 
-from assetproc.pipeline.store import Store
-from assetproc.sources import Stamp, digest, settled, stamp
+from assetproc.files.sources import Stamp, digest, settled, stamp
+from assetproc.files.store import Store
 
 
 class _Output(Struct, array_like=True, gc=False):

@@ -1,0 +1,58 @@
+"""The build command."""
+
+import os
+
+from msgspec.structs import replace
+
+from assetproc.diagnostics import Code, Diagnostic
+from assetproc.files.writing import sweep
+from assetproc.pipeline.measure import Measured
+from assetproc.pipeline.output.depfile import write_depfile
+from assetproc.pipeline.output.orphans import delete, is_behind_link, orphan_faults, unwanted_faults, with_remedy
+from assetproc.pipeline.output.sidecars import find_mismatch, output_paths, write_output
+from assetproc.pipeline.output.stamps import OutputStamps
+from assetproc.pipeline.progress import Progress
+from assetproc.pipeline.run import Outcome, finish, measure_each, start
+from assetproc.project.project import Project
+from assetproc.project.request import Request
+
+
+def build(request: Request, progress: Progress) -> Outcome:
+    plan, tally = start(request)
+    project = plan.project
+
+    def prune_or_warn(faults: list[Diagnostic]) -> list[Diagnostic]:
+        kept = []
+        for fault in faults:
+            if project.prune and not is_behind_link(fault.path, plan.linked):
+                delete(fault.path, f"removed, because {fault.message}", project.out, tally, progress)
+            else:
+                kept.append(with_remedy(fault, plan.linked))
+        return kept
+
+    def write(measured: Measured) -> list[Diagnostic]:
+        unwanted = plan.unwanted.get(measured.asset.path)
+        found = prune_or_warn(unwanted_faults(measured, unwanted, stamps, "warning")) if unwanted else []
+        for ending in measured.asset.endings:
+            if request.force:
+                found += write_output(measured, ending, stamps)
+            elif mismatch := find_mismatch(measured, ending, stamps):
+                found += write_output(measured, ending, stamps)
+                if not measured.reason:
+                    progress.explain(measured.asset.output(ending), f"written again, because it was {mismatch.code}")
+        return found
+
+    tally.note(replace(fault, severity="warning") for fault in plan.unlisted_outputs)  # only orphans can be missed
+    sweep([path for path in plan.temporaries if not is_behind_link(path, plan.linked)])
+    with OutputStamps(project.cache_dir, output_paths(plan.assets)) as stamps:
+        files_read = measure_each(plan.assets, write, project, tally, progress, project.formats)
+    orphans = {path: lost for path, lost in plan.orphans.items() if project.prune or not _is_ignored(lost, project)}
+    tally.note(prune_or_warn(orphan_faults(orphans, "warning")))
+    if request.depfile:
+        write_depfile(request.depfile, plan.assets, files_read, project.config.path, project.paths, tally)
+    return finish(request, plan.assets, tally, files_read)
+
+
+def _is_ignored(lost_asset: str, project: Project) -> bool:
+    folder, name = os.path.split(lost_asset)
+    return Code.ORPHAN in project.settings_in(folder)(name).ignore

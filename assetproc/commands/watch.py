@@ -1,0 +1,95 @@
+"""Builds again after each change.
+
+An event from the file system only prompts a look: a build follows if the plan, an input or an output is not as the
+last build left it. So the build's own writes set off nothing, and new folders and configs need no special care.
+"""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple, NoReturn
+
+from assetproc.diagnostics import UsageError, missing_library
+from assetproc.files.sources import Stamp, stamp
+from assetproc.pipeline.output.sidecars import output_paths
+from assetproc.pipeline.run import Outcome
+from assetproc.project.assets import make_plan
+from assetproc.project.project import Project
+from assetproc.project.request import Request
+
+try:
+    import watchfiles
+except ImportError:
+    raise UsageError(str(missing_library("--watch", "watch"))) from None
+
+_TICK_MS = 500
+_IDLE_SHARE = 0.03  # of one core, for looks that no event prompted
+
+
+def watch(request: Request, build: Callable[[], Outcome | None]) -> NoReturn:
+    """Build now and after each change, until interrupted. `build` gives None where it met a usage error."""
+    prompts = _prompts(Project(request))
+    references: list[str] = []
+    while True:
+        # Taken before the build, so that an edit made during it counts as a change.
+        (planned, strays), before = _planned(request), _stamps(references)
+        outputs = []
+        if outcome := build():
+            references = [file for asset in outcome.assets for file in asset.inputs(outcome.files_read)[1:]]
+            outputs = output_paths(outcome.assets)
+        files = _stamps(references + outputs) | before
+        if outcome and outcome.report.ok and not all(files[path] for path in outputs):
+            continue  # one was deleted before its stamp was taken
+        strays = set(filter(os.path.lexists, strays))  # those that the build did not prune
+        while (now := _planned(request)).work == planned and now.strays <= strays and _stamps(files) == files:
+            next(prompts)
+
+
+class _Planned(NamedTuple):
+    work: object  # only ever compared
+    strays: set[str]  # outputs on disk that no asset asks for
+
+
+def _planned(request: Request) -> _Planned:
+    """What a build would set out to do now."""
+    try:
+        plan = make_plan(Project(request))
+    except UsageError as fault:
+        return _Planned(str(fault), set())
+    unwanted = {asset.output(ending) for asset in plan.assets for ending in plan.unwanted.get(asset.path, ())}
+    work = plan.assets, plan.diagnostics, plan.project.prune, _stamps(asset.path for asset in plan.assets)
+    return _Planned(work, unwanted | plan.orphans.keys())
+
+
+def _stamps(paths: Iterable[str]) -> dict[str, Stamp | None]:
+    def stamp_of(path: str) -> Stamp | None:
+        try:
+            return stamp(path, os.stat(path))
+        except (OSError, ValueError):
+            return None
+
+    return {path: stamp_of(path) for path in paths}
+
+
+def _prompts(project: Project) -> Iterator[None]:
+    """Yields on each event under the PATHs, and now and then without one.
+
+    No event comes from a config above them, from behind a link, or from a folder that has been replaced.
+    """
+    folders = {path if os.path.isdir(path) else os.path.dirname(path) or "." for path in project.paths}
+    due = 0.0
+    for has_event in _ticks(folders):
+        if has_event or time.monotonic() >= due:
+            start = time.process_time()
+            yield
+            due = time.monotonic() + min(10, (time.process_time() - start) / _IDLE_SHARE)
+
+
+def _ticks(folders: set[str]) -> Iterator[bool]:
+    with suppress(OSError):  # a folder has gone, or the system has no more watches to give
+        for changes in watchfiles.watch(*folders, watch_filter=None, rust_timeout=_TICK_MS, yield_on_timeout=True):
+            yield bool(changes)
+    while True:
+        time.sleep(_TICK_MS / 1000)
+        yield False

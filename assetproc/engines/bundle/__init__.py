@@ -1,0 +1,1 @@
+"""The bundle export, for games that use assetproc's own loaders."""

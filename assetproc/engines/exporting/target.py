@@ -1,0 +1,60 @@
+"""What an exporter is: a pure function from records to bytes, and the mark by which its files are known again."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from assetproc.settings import Settings
+from assetproc.sidecar.codec import Format
+from assetproc.sidecar.models import Model
+from assetproc.sidecar.sprites import Sprite
+
+Record = TypeVar("Record", bound=Sprite | Model)
+
+# Tiled and Godot drop comments when they save, so a file that somebody has worked on there stops being ours.
+NOTICE = "Written by assetproc, which replaces this file for as long as it has this comment"
+
+
+class OneAsset(NamedTuple, Generic[Record]):
+    record: Record
+    settings: Settings
+    path: str  # of the asset as seen from the exported file, with forward slashes
+    has_tileset: bool = False  # whether a Tiled tileset cuts it into its frames
+
+
+class Rendered(NamedTuple):
+    files: dict[str, bytes]  # by ending. There are none if the target can express nothing of the asset
+    omissions: Sequence[str] = ()  # each says what was left out, and what to do
+
+
+class FileForEach(NamedTuple, Generic[Record]):
+    """A target that writes files for each asset."""
+
+    kinds: tuple[str, ...]
+    endings: tuple[str, ...]
+    mark: re.Pattern[bytes]
+    render: Callable[[OneAsset[Record]], Rendered]
+
+
+class AllAssets(NamedTuple, Generic[Record]):
+    """Assets go by their paths from the root."""
+
+    records: dict[str, Record]
+    settings: dict[str, Settings]
+    format: Format
+    previous: bytes  # the file that is being replaced, which may be damaged or have no bytes
+    failed: Callable[[str], bool]  # such an asset keeps what the previous file holds for it
+
+
+class Gathered(NamedTuple):
+    data: bytes
+    omissions: dict[str, list[str]]  # by asset
+
+
+class FileForAll(NamedTuple, Generic[Record]):
+    """A target that writes one file for all the assets, or one in each of several formats."""
+
+    kinds: tuple[str, ...]
+    names: dict[Format, str]
+    mark: re.Pattern[bytes]
+    render: Callable[[AllAssets[Record]], Gathered]

@@ -1,0 +1,62 @@
+"""A fixture as Godot's 2D shapes, and its physics keys as Godot's properties."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from assetproc.engines.exporting.fixtures import Fixture
+from assetproc.engines.exporting.text import number
+from assetproc.engines.godot.export.document import Document, Properties, call, capsule_size
+from assetproc.sidecar.base import Point2
+
+
+class PlacedShape(NamedTuple):
+    reference: str
+    position: Point2 = (0, 0)
+    is_turned: bool = False  # by a quarter, clockwise
+
+    def node_properties(self) -> dict[str, str]:
+        position = {"position": call("Vector2", self.position)} if any(self.position) else {}
+        rotation = {"rotation": number(math.pi / 2)} if self.is_turned else {}
+        return {**position, **rotation, "shape": self.reference}
+
+    def transform(self) -> str:
+        axes = [0, 1, -1, 0] if self.is_turned else [1, 0, 0, 1]
+        return call("Transform2D", [*axes, *self.position])
+
+
+def add_shapes(document: Document, fixture: Fixture) -> list[PlacedShape]:
+    """Add the fixture's shapes as resources."""
+    if circle := fixture.circle:
+        return [PlacedShape(document.resource("CircleShape2D", {"radius": number(circle.radius)}), circle.center)]
+    if capsule := fixture.capsule:
+        (left, top), (right, bottom) = capsule.a, capsule.b
+        is_turned = left != right
+        if not (is_turned and fixture.physics.one_way):  # the side that blocks would turn with it
+            size = capsule_size(document.version, math.dist(capsule.a, capsule.b), capsule.radius)
+            middle = (left + right) / 2, (top + bottom) / 2
+            return [PlacedShape(document.resource("CapsuleShape2D", size), middle, is_turned)]
+    return [
+        PlacedShape(document.resource("ConvexPolygonShape2D", {"points": document.points(ring)}))
+        for ring in fixture.polygons
+    ]
+
+
+def add_physics(
+    document: Document, physics: Mapping[str, Any], material_property: str = "physics_material_override"
+) -> Properties:
+    """The properties for those of the keys that are set. Friction and restitution go in a resource."""
+
+    def named(**names: str) -> dict[str, str]:
+        return {name: number(physics[key]) for key, name in names.items() if physics.get(key) is not None}
+
+    properties = named(category="collision_layer", collides_with="collision_mask")
+    if material := named(friction="friction", restitution="bounce"):
+        properties[material_property] = document.resource("PhysicsMaterial", material)
+    return properties
+
+
+def lost_densities(fixtures: Sequence[Fixture]) -> list[str]:
+    if any(fixture.physics.density is not None for fixture in fixtures):
+        return ["Godot has no density; set the body's mass in Godot"]
+    return []

@@ -1,0 +1,1 @@
+"""Finds out how a Godot project uses its assets."""

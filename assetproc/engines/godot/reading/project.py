@@ -1,0 +1,114 @@
+"""The files of one Godot project, and how they refer to one another."""
+
+import os
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from assetproc.engines.godot.text import Section, references
+from assetproc.engines.uses import beside
+from assetproc.files.sources import folded_name
+
+_MAX_DEPTH = 16  # of scenes within scenes, which a damaged project may make a ring of
+_IMPORTED = re.compile(r"-([0-9a-f]{32})\.")  # the hash in the name of an image's imported copy
+
+
+class Value(NamedTuple):
+    """A property as written, and the file whose ids it uses."""
+
+    text: str
+    file: str
+
+
+class Item(NamedTuple):
+    """A node or a resource. One that is a file of another kind, such as an image, has only its path."""
+
+    type: str
+    properties: dict[str, Value]
+    path: str = ""
+
+    def text(self, name: str, default: str = "") -> str:
+        """Godot leaves out a property that has its default value."""
+        return self.properties[name].text if name in self.properties else default
+
+
+class _File(NamedTuple):
+    external: dict[str, dict[str, str]]  # by id
+    resources: dict[str, Item]  # by id; a .tres file's own is under ""
+    nodes: dict[str, tuple[Item, str]]  # by path from the root, which is "", each with the scene that it instances
+
+
+class GodotProject:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self._files: dict[str, _File] = {}
+        self._paths_by_uid: dict[str, list[str]] = defaultdict(list)  # a file's copy may have its uid too
+        self._paths_by_hash: dict[str, str] = {}
+
+    def add(self, path: str, sections: list[Section]) -> None:
+        file = self._files[folded_name(path)] = _File({}, {}, {})
+        for tag, attributes, properties in sections:
+            item = Item(attributes.get("type", ""), {name: Value(text, path) for name, text in properties.items()})
+            if tag == "ext_resource":
+                file.external[attributes.get("id", "")] = attributes
+            elif tag == "sub_resource":
+                file.resources[attributes.get("id", "")] = item
+            elif tag == "resource":
+                file.resources[""] = item._replace(type=sections[0].attributes.get("type", ""))
+            elif tag == "node":
+                parent = attributes.get("parent")
+                at = "" if parent is None else f"/{parent}/{attributes.get('name')}".removeprefix("/.")
+                file.nodes[at] = item, attributes.get("instance", "")
+        if uid := sections[0].attributes.get("uid"):
+            self._paths_by_uid[uid].append(path)
+
+    def add_import(self, path: str, text: str) -> None:
+        """The .import file beside an image gives its uid, and names its imported copy."""
+        image = os.path.splitext(path)[0]
+        if match := re.search(r'^uid\s*=\s*"(uid://\w+)"', text, re.MULTILINE):
+            self._paths_by_uid[match[1]].append(image)
+        self._paths_by_hash |= dict.fromkeys(_IMPORTED.findall(text)[-1:], image)
+
+    def resources(self, path: str) -> list[Item]:
+        return list(self._files[folded_name(path)].resources.values())
+
+    def nodes(self, path: str) -> dict[str, Item]:
+        """By their paths from the root, with the properties that they inherit from the scenes that they instance."""
+        return {at: self.node(path, at) for at in self._files[folded_name(path)].nodes}
+
+    def node(self, path: str, at: str, depth: int = 0) -> Item:
+        file = self._files.get(folded_name(path))
+        nodes = file.nodes if file and depth < _MAX_DEPTH else {}
+        node = nodes[at][0] if at in nodes else Item("", {})
+        owner = at
+        while owner and not (owner in nodes and nodes[owner][1]):
+            owner = owner.rpartition("/")[0]
+        if node.type or owner not in nodes or not (scenes := self.named(Value(nodes[owner][1], path))):
+            return node
+        base = self.node(scenes[0].path, at[len(owner) :], depth + 1)
+        return Item(base.type, base.properties | node.properties)
+
+    def named(self, value: Value | None) -> list[Item]:
+        """The resources that a value refers to."""
+        if value is None:
+            return []
+        file = self._files[folded_name(value.file)]
+        found = []
+        for kind, id in references(value.text):
+            if kind == "Sub" and id in file.resources:
+                item = file.resources[id]
+                copy = _IMPORTED.search(item.text("load_path"))  # all that is left of an image that was "made unique"
+                found.append(item._replace(path=self._paths_by_hash.get(copy[1], "")) if copy else item)
+            elif kind == "Ext" and id in file.external:
+                path = self._path(file.external[id], value.file)
+                other = self._files.get(folded_name(path))
+                found.append(other.resources[""] if other and "" in other.resources else Item("", {}, path))
+        return found
+
+    def _path(self, external: dict[str, str], file: str) -> str:
+        """As in Godot, the uid wins: the path may be from before the file was moved."""
+        written = external.get("path", "")
+        is_from_root = written.startswith("res://")
+        path = os.path.normpath(os.path.join(self.root, written[6:])) if is_from_root else beside(file, written)
+        known = self._paths_by_uid.get(external.get("uid", written), [])
+        return known[0] if known and path not in known else path

@@ -1,0 +1,79 @@
+"""What an LDtk project states: its tilesets, and its levels' backgrounds."""
+
+import json
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from assetproc.engines.uses import Use, beside
+from assetproc.formats.atlases.entries import MAX_COORDINATE, Pixels, typed
+
+_Length = Annotated[int, Meta(ge=0, le=MAX_COORDINATE)]
+
+
+class _Tileset(Struct, rename="camel"):
+    tile_grid_size: Annotated[int, Meta(ge=1)]
+    uid: int = 0
+    px_wid: int = 0
+    px_hei: int = 0
+    rel_path: str | None = None  # none for the editor's own icons
+    padding: _Length = 0
+    spacing: _Length = 0
+
+
+class _Layer(Struct, rename="camel"):
+    tileset_def_uid: int | None = None
+    auto_tileset_def_uid: int | None = None  # in older projects
+
+
+class _Rect(Struct, rename="camel"):
+    tileset_uid: int
+    x: Pixels
+    y: Pixels
+    w: Pixels
+    h: Pixels
+
+
+class _Entity(Struct, rename="camel"):
+    tile_rect: _Rect | None = None
+
+
+class _Definitions(Struct):
+    tilesets: list[_Tileset]
+    layers: list[_Layer] = []
+    entities: list[_Entity] = []
+
+
+class _Level(Struct, rename="camel"):
+    bg_rel_path: str | None = None
+
+
+class _World(Struct):
+    levels: list[_Level] = []
+
+
+class _Project(_World, kw_only=True):
+    defs: _Definitions
+    worlds: list[_World] = []
+
+
+def uses_in_project(path: str, data: bytes) -> Iterator[Use]:
+    project = typed(json.loads(data), _Project)
+    for tileset in project.defs.tilesets:
+        if tileset.rel_path:
+            use = Use(beside(path, tileset.rel_path), path, image_size=(tileset.px_wid, tileset.px_hei))
+            yield from _tileset(use, tileset, project.defs)
+    for world in (project, *project.worlds):
+        yield from (Use(beside(path, level.bg_rel_path), path) for level in world.levels if level.bg_rel_path)
+
+
+def _tileset(use: Use, tileset: _Tileset, defs: _Definitions) -> list[Use]:
+    """An entity's picture must come from a tileset. If it spans tiles and no layer uses them, they mean nothing."""
+    tile, margin, spacing = ((n, n) for n in (tileset.tile_grid_size, tileset.padding, tileset.spacing))
+    rects = (entity.tile_rect for entity in defs.entities)
+    regions = [(rect.x, rect.y, rect.w, rect.h) for rect in rects if rect and rect.tileset_uid == tileset.uid]
+    is_on_a_layer = any(tileset.uid in (layer.tileset_def_uid, layer.auto_tileset_def_uid) for layer in defs.layers)
+    if regions and not is_on_a_layer and all(region[2:] != tile for region in regions):
+        return [use._replace(region=region) for region in regions]
+    return [use._replace(purpose="tiles", tile=tile, margin=margin, spacing=spacing)]

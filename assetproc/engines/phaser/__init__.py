@@ -1,0 +1,1 @@
+"""Phaser: exports Matter bodies."""

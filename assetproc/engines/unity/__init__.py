@@ -1,0 +1,1 @@
+"""Unity: reads the .meta file that it keeps beside each asset."""

@@ -1,0 +1,1 @@
+"""XNA and MonoGame: reads their content projects."""

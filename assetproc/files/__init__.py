@@ -1,0 +1,1 @@
+"""Reading, writing and editing files, and the cache that remembers them."""

@@ -1,0 +1,77 @@
+"""Paths are plain strings, since with 10,000 assets pathlib would cost more than the rest of a run."""
+
+import os
+
+from assetproc.diagnostics import UsageError
+from assetproc.files.sources import folded_name
+
+
+def prefix_of(folder: str) -> str:
+    return "" if folder == "." else os.path.join(folder, "")
+
+
+def relative_path(path: str, base: str) -> str | None:
+    """The path from the base, with forward slashes, if it lies there: as it is spelt, or once links are resolved."""
+    for resolve in (os.path.abspath, os.path.realpath):
+        inner, outer = prefix_of(resolve(path)), prefix_of(resolve(base))
+        if os.path.normcase(inner).startswith(os.path.normcase(outer)):
+            return inner[len(outer) : -1].replace(os.sep, "/")
+    return None
+
+
+def relative_prefix(folder: str, base: str) -> str:
+    """The folder's path from the base, with forward slashes, ready for a name. It may climb out with '..'."""
+    relative = relative_path(folder or ".", base)
+    if relative is None:
+        try:
+            relative = os.path.relpath(folder or ".", base).replace(os.sep, "/")
+        except ValueError:  # on another drive
+            relative = os.path.abspath(folder).replace(os.sep, "/")
+    return relative and relative + "/"
+
+
+class DiskSpelling:
+    """Windows and macOS open a name typed in any letter case, but an output must not depend on the typing."""
+
+    def __init__(self) -> None:
+        self._listings: dict[str, tuple[set[str], dict[str, str]]] = {}
+
+    def of(self, path: str) -> str:
+        """The path, with each name as its folder lists it."""
+        if not os.path.isabs(path) and self._respelt(here := os.getcwd()) != here:
+            path = os.path.abspath(path)  # Windows keeps the current folder as it was typed, too
+        return self._respelt(path)
+
+    def _respelt(self, path: str) -> str:
+        folder, name = os.path.split(path)
+        if not folder or folder == path:
+            return self._listed("", name) if name else path
+        return self._respelt(folder) + path[len(folder) : len(path) - len(name)] + self._listed(folder, name)
+
+    def _listed(self, folder: str, name: str) -> str:
+        if not os.path.lexists(os.path.join(folder, name.swapcase())):  # the disk minds the case
+            return name
+        if folder not in self._listings:
+            try:
+                names = os.listdir(folder or ".")
+            except OSError:
+                names = []
+            self._listings[folder] = set(names), {folded_name(listed): listed for listed in names}
+        exact, folded = self._listings[folder]
+        return name if name in exact else folded.get(folded_name(name), name)
+
+
+def expand_path(typed: str) -> list[str]:
+    """The files that a PATH stands for. Windows shells leave ~ and wildcards to the program."""
+    if os.path.lexists(typed):
+        return [typed]
+    path = os.path.expanduser(typed)
+    if os.path.lexists(path):
+        return [path]
+    from glob import glob
+
+    # There a bracket is a plain character, as in 'pack [free]'.
+    matches = glob(path.replace("[", "[[]"), recursive=True) or glob(path, recursive=True)
+    if not matches:
+        raise UsageError(f"{typed}: no such file or folder; check the path")
+    return sorted(matches)

@@ -1,0 +1,35 @@
+"""The spritemap JSON of Adobe Animate's texture atlases. Its frames are the parts that Animation.json assembles."""
+
+import json
+from typing import Any
+
+from msgspec import Struct
+
+from assetproc.formats.atlases.cells import Cell, Page
+from assetproc.formats.atlases.entries import Pixels, member, read_cells, text_at, typed, upright_size, whole_rect
+from assetproc.formats.atlases.texture_packer import image_and_size
+
+
+class _Sprite(Struct):
+    x: Pixels
+    y: Pixels
+    w: Pixels
+    h: Pixels
+    rotated: bool = False
+
+
+def read_pages(data: bytes) -> list[Page]:
+    tree = json.loads(data)
+    listed = member(tree, "ATLAS", "SPRITES")
+    if not isinstance(listed, list):
+        return []
+    sprites = (member(entry, "SPRITE") for entry in listed)
+    cells, caveats = read_cells(((text_at(sprite, "name"), sprite) for sprite in sprites), _cell)
+    return [Page(*image_and_size(tree.get("meta")), cells, caveats=caveats)]
+
+
+def _cell(name: str, entry: Any) -> Cell:
+    # As in Sparrow's XML, a rotated part was turned clockwise, and its w and h are those that are stored.
+    sprite = typed(entry, _Sprite)
+    rect = whole_rect(sprite.x, sprite.y, sprite.w, sprite.h)
+    return Cell(name, rect, upright_size(rect, sprite.rotated), turns=int(sprite.rotated))

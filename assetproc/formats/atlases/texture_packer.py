@@ -1,0 +1,117 @@
+"""TexturePacker's JSON, as a hash, an array or Phaser's list of textures. Aseprite writes it too."""
+
+import json
+from contextlib import suppress
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from assetproc.formats.atlases.aseprite_json import with_tags_and_slices
+from assetproc.formats.atlases.cells import Cell, Page, Size
+from assetproc.formats.atlases.entries import (
+    Members,
+    Pixels,
+    member,
+    read_cells,
+    text_at,
+    typed,
+    upright_size,
+    whole_rect,
+)
+
+
+class _Size(Struct):
+    w: Pixels
+    h: Pixels
+
+
+class _Rect(_Size):
+    x: Pixels
+    y: Pixels
+
+
+class _Point(Struct):
+    x: Pixels
+    y: Pixels
+
+
+class _Trim(_Point):
+    w: Pixels | None = None
+
+
+class _Frame(Struct, rename="camel"):
+    frame: _Rect
+    rotated: bool = False
+    trimmed: bool | None = None
+    sprite_source_size: _Trim | None = None
+    source_size: _Size | None = None
+    pivot: _Point | None = None
+    anchor: _Point | None = None  # PixiJS's name for the pivot
+    duration: Annotated[float, Meta(ge=0, lt=2**31)] | None = None
+
+
+def read_pages(data: bytes) -> list[Page]:
+    tree = json.loads(data, object_pairs_hook=Members)
+    textures = member(tree, "textures")
+    if isinstance(textures, list) and any(map(_has_frames, textures)):
+        return [_page(member(texture, "frames"), texture) for texture in textures]
+    if _has_frames(tree):
+        return [_page(tree["frames"], tree.get("meta"))]
+    image = text_at(tree, "meta", "image")
+    return [Page(image, None, [])] if image else []
+
+
+def image_and_size(meta: Any) -> tuple[str, Size | None]:
+    """Both only serve as checks, so the frames can do without them."""
+    size = None
+    with suppress(ValueError):
+        stated = typed(member(meta, "size"), _Size)
+        size = round(stated.w), round(stated.h)
+    return text_at(meta, "image"), size
+
+
+def _has_frames(tree: Any) -> bool:
+    """A game's own data may well have a key "frames" too."""
+    return any(member(entry, "frame", "x") is not None for _, entry in _named(member(tree, "frames")))
+
+
+def _named(frames: Any) -> list[tuple[str, Any]]:
+    if isinstance(frames, Members):
+        return frames.pairs  # Aseprite repeats a key when its pattern for names has no frame number
+    listed = frames if isinstance(frames, list) else []
+    return [(text_at(entry, "filename") or text_at(entry, "name"), entry) for entry in listed]
+
+
+def _page(frames: Any, meta: Any) -> Page:
+    entries = _named(frames)
+    cells, caveats = read_cells(entries, _cell)
+    page = Page(*image_and_size(meta), cells, caveats=caveats)
+    if any(member(entry, "vertices") for _, entry in entries):
+        page = replace(page, packing="polygons")
+    return with_tags_and_slices(page, member(meta, "frameTags"), member(meta, "slices"))
+
+
+def _cell(name: str, entry: Any) -> Cell:
+    frame = typed(entry, _Frame)
+    stored, trim, pivot = frame.frame, frame.sprite_source_size, frame.anchor or frame.pivot
+    # A rotated frame was turned clockwise, but its w and h are still the upright ones.
+    rect = whole_rect(stored.x, stored.y, *((stored.h, stored.w) if frame.rotated else (stored.w, stored.h)))
+    # Aseprite's inner padding lies within the stored rectangle, but outside the frame.
+    padding = round(max(0, stored.w - trim.w) / 2) if trim and trim.w and frame.duration is not None else 0
+    width, height = (side - 2 * padding for side in upright_size(rect, frame.rotated))
+    left = top = 0
+    if frame.trimmed is not False:  # where it is false, Phaser passes over both of these
+        if frame.source_size:
+            width, height = round(frame.source_size.w), round(frame.source_size.h)
+        if trim:
+            left, top = round(trim.x), round(trim.y)
+    return Cell(
+        name=name,
+        rect=rect,
+        size=(width, height),
+        offset=(left - padding, top - padding),
+        turns=int(frame.rotated),
+        pivot=(pivot.x, pivot.y) if pivot else None,
+        duration_ms=None if frame.duration is None else round(frame.duration),
+    )

@@ -1,0 +1,1 @@
+"""The keyed animation that the readers return."""

@@ -1,0 +1,120 @@
+"""The visual scene of a COLLADA file, in metres with Y up."""
+
+from collections.abc import Callable
+from functools import cache
+from xml.etree.ElementTree import Element
+
+from assetproc.files.sources import Sources
+from assetproc.formats.meshes.graph import Graph, Node, Pose, Primitive, Skin, needs_deformers
+from assetproc.formats.meshes.hierarchy import check_size, gather, walk
+from assetproc.formats.meshes.readers.collada.controllers import Deformed, deformed, skin_of, unwrapped
+from assetproc.formats.meshes.readers.collada.document import Ids, parse
+from assetproc.formats.meshes.readers.collada.geometry import Surface, read_surfaces
+from assetproc.formats.meshes.readers.collada.placement import local_transform, to_metres_y_up
+from assetproc.formats.meshes.readers.collada.skeletons import Skeletons
+from assetproc.formats.meshes.triangulation import Triangulator
+from assetproc.geometry.transforms import IDENTITY
+from assetproc.settings.model import ModelSettings
+
+_DRAWN = {"instance_geometry": ("geometry", "controller"), "instance_controller": ("controller", "geometry")}
+
+_Drawn = list[tuple[Element, Deformed]]  # each of a node's instances, and what it draws
+
+
+def read(sources: Sources, settings: ModelSettings) -> Graph:
+    root = parse(sources.read())
+    ids, poses = Ids(root), _poses(root)
+    scene = _default_scene(root, ids)
+    if scene is None:
+        return Graph([], [], poses=poses)
+    is_deformed = "posed" in poses and needs_deformers(settings, poses[0])
+    children, triangulator = _children_finder(scene, ids), Triangulator(settings)
+
+    @cache
+    def surfaces(geometry: Element) -> list[Surface]:
+        return read_surfaces(geometry, ids, triangulator)
+
+    @cache
+    def contents(target: Element | None) -> Deformed:
+        geometry, deformers = unwrapped(target, ids)
+        if geometry is None:
+            return Deformed([], [], None)
+        return deformed(surfaces(geometry), deformers if is_deformed else [], ids, every_morph=settings.bones)
+
+    def drawn(node: Element) -> _Drawn:
+        instances = [each for each in node if each.tag in _DRAWN]
+        return [(each, contents(ids.find_local(each.get("url", ""), *_DRAWN[each.tag]))) for each in instances]
+
+    graph, indices = gather(children(scene), lambda node: (_node(node, drawn(node), ids), children(node)))
+    if is_deformed:
+        graph = _with_skins(graph, list(indices), [drawn(node) for node in indices])
+    return graph._replace(
+        conversion=to_metres_y_up(root),
+        poses=poses,
+        has_unread_animation=root.find("library_animations//channel") is not None,
+        crossed_faces=triangulator.crossed_faces,
+    )
+
+
+def _poses(root: Element) -> list[Pose]:
+    """A skinned mesh is stored in a space of its own, often on its side, so only its skin puts it in its place."""
+    deformers = {each.tag for each in root.iterfind("library_controllers/controller/*")}
+    return ["posed", "bind"] if "skin" in deformers else ["bind", "posed"] if "morph" in deformers else ["bind"]
+
+
+def _default_scene(root: Element, ids: Ids) -> Element | None:
+    instance = root.find("scene/instance_visual_scene")
+    if instance is None:
+        return root.find("library_visual_scenes/visual_scene")
+    return ids.follow(instance.get("url", ""), "visual_scene")
+
+
+def _children_finder(scene: Element, ids: Ids) -> Callable[[Element], list[Element]]:
+    by_name = {node.get("name"): node for node in reversed(scene.findall(".//node"))}
+
+    def instanced(instance: Element) -> Element | None:
+        url = instance.get("url", "")
+        node = ids.find_local(url, "node", "visual_scene")
+        return by_name.get(url.removeprefix("#")) if node is None else node  # some exporters refer to a node by name
+
+    def children(parent: Element) -> list[Element]:
+        found = [instanced(child) if child.tag == "instance_node" else child for child in parent]
+        return [child for child in found if child is not None and child.tag in ("node", "visual_scene")]
+
+    return children
+
+
+def _node(element: Element, drawn: _Drawn, ids: Ids) -> Node:
+    weights = [weight for _, contents in drawn for weight in contents.morph_weights]
+    primitives: list[Primitive] = []
+    before = 0  # morphs of the node's earlier instances
+    for instance, contents in drawn:
+        after = len(weights) - before - len(contents.morph_weights)
+        targets = {each.get("symbol"): each.get("target") for each in instance.iter("instance_material")}
+        for primitive, _ in contents.surfaces:
+            material = ids.find(targets.get(primitive.material) or primitive.material or "", "material")
+            name = None if material is None else material.get("name", "")
+            morphs = [*[()] * before, *primitive.morphs, *[()] * after]
+            primitives.append(primitive._replace(material=name, morphs=morphs))
+        before += len(contents.morph_weights)
+    return Node(element.get("name", ""), local_transform(element), primitives=primitives, morph_weights=weights)
+
+
+def _with_skins(graph: Graph, elements: list[Element], drawn: list[_Drawn]) -> Graph:
+    """Each instance of a node becomes a node, since each copy of a character follows its own copy of the joints."""
+    instances = walk(graph.nodes, graph.roots)
+    check_size(graph.nodes, instances)
+    skeletons, origin = Skeletons(elements, instances), len(instances)
+    children: dict[int | None, list[int]] = {None: []}
+    nodes = []
+    for place, (index, parent, _) in enumerate(instances):
+        children[parent].append(place)
+        children[place] = []
+        skins: list[Skin | None] = []
+        for instance, (surfaces, _, binding) in drawn[index]:
+            joints = skeletons.joints(binding.joints, instance, place) if binding else []
+            skins += [binding and skin_of(surface, binding, joints, origin) for surface in surfaces]
+        node = graph.nodes[index]
+        primitives = [each._replace(skin=skin) for each, skin in zip(node.primitives, skins, strict=True)]
+        nodes.append(node._replace(children=children[place], primitives=primitives))
+    return Graph([*nodes, Node("", IDENTITY)], children[None], hidden_roots=[origin])

@@ -1,0 +1,150 @@
+"""The nodes of a glTF file, and what those of its default scene draw."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from assetproc.files.sources import Sources
+from assetproc.formats.meshes.graph import Graph, Node, Primitive, needs_deformers
+from assetproc.formats.meshes.hierarchy import walk
+from assetproc.formats.meshes.limits import MAX_GEOMETRIES, MAX_VERTICES, check_limit, damaged
+from assetproc.formats.meshes.readers.gltf import deform
+from assetproc.formats.meshes.readers.gltf.accessors import Accessors
+from assetproc.formats.meshes.readers.gltf.buffers import Buffers
+from assetproc.formats.meshes.readers.gltf.document import Document, item
+from assetproc.formats.meshes.readers.gltf.parsing import parse
+from assetproc.formats.meshes.readers.gltf.primitives import Surface, declared_size, read_surface
+from assetproc.geometry.arrays import Floats
+from assetproc.geometry.transforms import IDENTITY, composed
+from assetproc.settings.model import ModelSettings
+
+_UNMOVED = (0, 0, 0, 0, 0, 0, 1, 1, 1, 1)  # a translation, a rotation and a scale
+
+
+def read(sources: Sources, settings: ModelSettings) -> Graph:
+    document, binary_chunk = parse(sources.read())
+    accessors = Accessors(document, Buffers(document, binary_chunk, sources))
+    nodes = _bare_nodes(document)
+    roots = _roots(document, nodes)
+    is_deformed = needs_deformers(settings, "posed")
+    is_animated = bool(settings.clips) or settings.bones
+
+    @cache
+    def surfaces(mesh: int) -> list[tuple[Surface, Floats]]:
+        declared = [each for each in document.meshes[mesh].primitives if declared_size(each, accessors)]
+        found = [read_surface(primitive, accessors) for primitive in declared]
+        return [(surface, _positions(surface)) for surface in found if surface]
+
+    @cache
+    def primitives(mesh: int, skin: int | None, morphs: tuple[bool, ...]) -> list[Primitive]:
+        return [
+            Primitive(
+                _material(document, surface.primitive.material),
+                vertices,
+                surface.triangles,
+                deform.read_morphs(surface, morphs),
+                None if skin is None else deform.read_skin(surface, skin),
+            )
+            for surface, vertices in surfaces(mesh)
+        ]
+
+    is_skinned = False
+    for index, mesh in _drawn_meshes([instance.node for instance in walk(nodes, roots)], accessors).items():
+        node = document.nodes[index]
+        weights = _morph_weights(document, mesh, node.weights) if is_deformed else ()
+        morphs = tuple([is_animated or weight != 0 for weight in weights])
+        drawn = primitives(mesh, node.skin if is_deformed else None, morphs)
+        is_skinned = is_skinned or any(primitive.skin for primitive in drawn)
+        name, transform, children = nodes[index][:3]
+        nodes[index] = Node(name, transform, children, drawn, weights, deform.instance_matrices(node, accessors))
+    hidden_roots = sorted({*_parentless(nodes)} - {*roots}) if is_skinned else ()
+    graph = Graph(nodes, roots, hidden_roots, poses=("posed", "bind"))
+    if not settings.clips:
+        return graph
+    from assetproc.formats.meshes.readers.gltf.animation import read_animation
+
+    return graph._replace(animation=read_animation(accessors, nodes, settings.clips))
+
+
+def _bare_nodes(document: Document) -> list[Node]:
+    nodes, transforms = [], _local_transforms(document)
+    for index, node in enumerate(document.nodes):
+        if node.children:
+            item(document.nodes, max(node.children), "node")
+        nodes.append(Node(node.name or "", transforms.get(index, IDENTITY), node.children or ()))
+    return nodes
+
+
+def _drawn_meshes(instances: Sequence[int], accessors: Accessors) -> dict[int, int]:
+    """The mesh of each of these nodes that draws. A small file can declare a huge one, so the limits come first."""
+    document = accessors.document
+
+    @cache
+    def sizes(mesh: int) -> tuple[int, int]:
+        declared = [declared_size(primitive, accessors) for primitive in item(document.meshes, mesh, "mesh").primitives]
+        return sum(map(bool, declared)), sum(declared)
+
+    drawn = {}
+    geometries = vertices = 0
+    for index in instances:
+        node = document.nodes[index]
+        if node.mesh is not None and (size := sizes(node.mesh)[1] * deform.instance_count(node, accessors)):
+            drawn[index] = node.mesh
+            geometries, vertices = geometries + sizes(node.mesh)[0], vertices + size
+    check_limit(vertices, MAX_VERTICES, "vertices after instancing")
+    check_limit(geometries, MAX_GEOMETRIES, "geometries")
+    return drawn
+
+
+def _morph_weights(document: Document, mesh: int, own: list[float] | None) -> list[float]:
+    """A node's own, else its mesh's, else zeros: one for each morph target."""
+    count = max(len(primitive.targets or ()) for primitive in document.meshes[mesh].primitives)
+    return [*(own or document.meshes[mesh].weights or ()), *[0.0] * count][:count]
+
+
+def _local_transforms(document: Document) -> dict[int, Floats]:
+    """Those of the nodes that state one."""
+    matrices, parts = {}, {}
+    for index, node in enumerate(document.nodes):
+        if node.has_matrix():
+            matrices[index] = node.matrix
+        elif (numbers := node.translation + node.rotation + node.scale) != _UNMOVED:
+            parts[index] = numbers
+    stated = np.array(list(matrices.values())).reshape(-1, 4, 4).swapaxes(1, 2).copy()
+    stated[:, 3] = IDENTITY[3]
+    transforms = dict(zip(matrices, stated, strict=True))
+    if parts:
+        rows = np.array(list(parts.values()), float)
+        transforms.update(zip(parts, composed(rows[:, :3], rows[:, 3:7], rows[:, 7:]), strict=True))
+    return transforms
+
+
+def _roots(document: Document, nodes: Sequence[Node]) -> Sequence[int]:
+    """The default scene's nodes; else the first scene's; else all that have no parent."""
+    if not document.scenes:
+        roots = _parentless(nodes)
+        if len({instance.node for instance in walk(nodes, roots)}) < len(nodes):
+            raise damaged("the nodes form a cycle")
+        return roots
+    listed = item(document.scenes, document.scene, "scene").nodes
+    if listed:
+        item(nodes, max(listed), "node")
+    return listed
+
+
+def _parentless(nodes: Sequence[Node]) -> list[int]:
+    children = {child for node in nodes for child in node.children}
+    return [index for index in range(len(nodes)) if index not in children]
+
+
+def _positions(surface: Surface) -> Floats:
+    positions = surface.attribute("POSITION")
+    return positions if positions.dtype.kind == "f" else positions.astype(float)
+
+
+def _material(document: Document, index: int | None) -> str | None:
+    """Its name. A material that is missing moves no vertex, so it is no fault."""
+    if index is None or not 0 <= index < len(document.materials):
+        return None
+    return document.materials[index].name or ""

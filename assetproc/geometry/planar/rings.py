@@ -1,0 +1,136 @@
+"""Rings: closed loops of points, with x right and y down, so that clockwise on screen has a positive area.
+
+A ring has few points, and for so few plain tuples are several times quicker than arrays.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from assetproc.geometry.arrays import Floats
+
+Point = tuple[float, float]
+Ring = list[Point]
+
+
+class Bounds(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def ring(self) -> Ring:
+        return [(self.left, self.top), (self.right, self.top), (self.right, self.bottom), (self.left, self.bottom)]
+
+
+def bounds_of(points: Sequence[Point]) -> Bounds:
+    xs, ys = zip(*points, strict=True)
+    return Bounds(min(xs), min(ys), max(xs), max(ys))
+
+
+def sides(ring: Ring) -> Iterator[tuple[Point, Point]]:
+    return zip(ring, ring[1:] + ring[:1], strict=True)
+
+
+def vertex_triples(ring: Ring) -> Iterator[tuple[Point, Point, Point]]:
+    """Each point between its two neighbours."""
+    return zip(ring[-1:] + ring[:-1], ring, ring[1:] + ring[:1], strict=True)
+
+
+def turn(a: Point, b: Point, c: Point) -> float:
+    """Twice the triangle's area: positive where the path turns clockwise at b."""
+    return (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])
+
+
+def area(ring: Ring) -> float:
+    return sum([a[0] * b[1] - a[1] * b[0] for a, b in sides(ring)]) / 2
+
+
+def area_and_centroid(rings: Sequence[Ring]) -> tuple[float, Point]:
+    """Those of the rings' union."""
+    if len(rings) > 1:
+        union = shapely.union_all([shapely.Polygon(ring) for ring in rings])
+        return union.area, (union.centroid.x, union.centroid.y)
+    doubled = moment_x = moment_y = 0.0
+    for (ax, ay), (bx, by) in sides(rings[0]):
+        weight = ax * by - ay * bx
+        doubled += weight
+        moment_x += (ax + bx) * weight
+        moment_y += (ay + by) * weight
+    return doubled / 2, (moment_x / doubled / 3, moment_y / doubled / 3)
+
+
+def starting_top_left(ring: Ring) -> Ring:
+    """The same loop, starting at its top-most, then left-most point."""
+    keys = [(y, x) for x, y in ring]
+    first = keys.index(min(keys))
+    return ring[first:] + ring[:first]
+
+
+def ring_of(polygon: "shapely.Geometry") -> Ring:
+    """The points of a shapely ring, or of a polygon without holes, in the order that they have there."""
+    return list(map(tuple, shapely.get_coordinates(polygon)[:-1].tolist()))
+
+
+def ring_around(area: "shapely.Geometry") -> Ring:
+    """Its edge, or its hull if it is in several parts."""
+    return ring_of(area.exterior if isinstance(area, shapely.Polygon) else shapely.convex_hull(area))
+
+
+def convex_chain(points: Iterable[Point]) -> Ring:
+    """One side of a clockwise hull, from points in order of height, as in Andrew's monotone chain."""
+    chain: Ring = []
+    for point in points:
+        x, y = point
+        while len(chain) > 1:
+            (ax, ay), (bx, by) = chain[-2], chain[-1]
+            if (bx - ax) * (y - by) > (by - ay) * (x - bx):
+                break
+            del chain[-1]
+        chain.append(point)
+    return chain
+
+
+def convex_hull(points: Floats | Sequence[Point]) -> Ring:
+    """Clockwise from the top left, with no three points in line. Under three points if they all are in line."""
+    hull = shapely.convex_hull(shapely.linestrings(points))
+    assert isinstance(hull, shapely.Geometry)
+    ring = ring_of(hull)
+    return starting_top_left(ring[::-1]) if ring else []  # GEOS winds a hull the other way
+
+
+def ends_at(ring: Ring, y: Floats) -> tuple[Floats, Floats]:
+    """The least and greatest x of a convex ring at each height: an empty range above or below it.
+
+    The ring starts at its top-left point.
+    """
+    xs, ys = zip(*ring, ring[0], strict=True)
+    top_right = 1 if ys[1] == ys[0] else 0
+    bottom_right = ys.index(max(ys))
+    bottom_left = bottom_right + (ys[bottom_right + 1] == ys[bottom_right])
+    down, up = slice(top_right, bottom_right + 1), slice(None, bottom_left - 1, -1)
+    return np.interp(y, ys[up], xs[up], np.inf, np.inf), np.interp(y, ys[down], xs[down], -np.inf, -np.inf)
+
+
+def sort_about(points: Sequence[Point], center: Point) -> Ring:
+    """Clockwise by angle about the centre, nearer first on a tie; about their mean if the centre is not inside them."""
+    hull = convex_hull(points)
+    scale = 1
+    if not all(turn(a, b, center) > 0 for a, b in sides(hull)):
+        # The sum stands for the mean, because a division would round and so hide ties.
+        scale, center = len(points), (sum(x for x, _ in points), sum(y for _, y in points))
+
+    def bearing(point: Point) -> tuple[float, float]:
+        x, y = point[0] * scale - center[0], point[1] * scale - center[1]
+        distance = abs(x) + abs(y)
+        # Rises with the angle from -180 to 180 degrees as atan2 does, but is exactly equal all along a ray.
+        return math.copysign(1 - x / distance, y) if distance else 0.0, distance
+
+    ring = sorted(points, key=bearing)
+    # A point on the centre has no angle. It stands at 0 degrees, unless the way there doubles back along a ray.
+    if not shapely.Polygon(ring).is_valid:
+        ring = [point for point in ring if bearing(point)[1]]
+    return starting_top_left(ring)

@@ -1,0 +1,194 @@
+"""A piece's concavity, which is the empty space that its hull takes in, and the plane that lets most of it out.
+
+Concavity is measured along the faces' normals, as in Mamou and Ghorbel, "A simple and efficient approach for 3D mesh
+approximate convex decomposition" (2009).
+"""
+
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from assetproc.geometry.arrays import Floats, Indices
+from assetproc.geometry.volumes.cloud import principal_axes, spread_directions
+from assetproc.geometry.volumes.pieces import INSIDE, ON_PLANE, Piece, split, subset
+from assetproc.geometry.volumes.polytope import Polytope, convex_hull, hull_size, subsample
+from assetproc.geometry.volumes.rounding import ranked
+from assetproc.geometry.volumes.topology import edges
+from assetproc.geometry.volumes.vectors import area_vectors, cross, squares, unit
+
+_PADDING = 1e-3  # the thickness that a hull is reckoned to have on top of its own, so that flat ones can be compared
+_SAMPLE_TRIANGLES = 2500
+_HULL_POINTS = 150
+_SWEEP_POINTS = 1000  # below 1024, so that a point's number takes 10 bits
+_SLABS = 12
+_BINS = 997  # to a unit, for grouping planes. A prime, so that round values do not fall on a bin's edge
+_UNEVENNESS = 0.04  # the price of a difference in size between the two sides
+_WALL_BONUS = 0.5  # the share of the empty space before a wall that is credited to a cut along it
+_WALLS_TRIED = 4
+_SWEEPS_TRIED = 4
+_SWEEP_DIRECTIONS = unit(np.array([step for step in product([0.0, 1, -1], repeat=3) if step > (0, 0, 0)]))
+
+
+def padded_volume(points: Floats) -> float:
+    """The volume of the points' hull, with the padding."""
+    return padded(*hull_size(points))
+
+
+def padded(volume: float, area: float) -> float:
+    return volume + _PADDING * area / 2
+
+
+class Concavity(NamedTuple):
+    sample: Piece  # enough of the triangles to choose a cut by
+    volumes: Floats  # for each of those, the volume between it and the hull in front of it
+    total: float  # about how much of the hull is empty
+    hull: Polytope  # of enough of the vertices to judge it by
+    hull_volume: float  # padded
+
+
+def concavity(piece: Piece) -> Concavity:
+    areas = np.sqrt(squares(area_vectors(piece.vertices[piece.triangles])))
+    area = areas.sum()
+    if len(areas) > _SAMPLE_TRIANGLES:  # the large ones, and a fixed random choice of the others
+        chances = np.minimum(1, _SAMPLE_TRIANGLES / 2 * (areas / (area or 1) + 1 / len(areas)))
+        chances[piece.sources == INSIDE] = 1
+        chosen = np.flatnonzero(np.random.default_rng(0).random(len(areas)) < chances)
+        piece, areas = subset(piece, chosen), (areas / chances)[chosen]
+
+    hull = convex_hull(subsample(piece.vertices, _HULL_POINTS))
+    faces = piece.vertices[piece.triangles]
+    # The first face of the hull that each normal meets has the greatest ratio of speed to distance.
+    distances = np.maximum(hull.offsets - faces.mean(axis=1) @ hull.normals.T, 1e-12)
+    depths = 1 / np.maximum((unit(area_vectors(faces)) @ hull.normals.T / distances).max(axis=1), 1e-9)
+    volumes = areas * np.where(depths > 2 * ON_PLANE, depths, 0)
+    padding = _PADDING * hull.areas.sum() / 2
+    uncovered = max(0, padding - _PADDING * area)  # all that a flat piece has to show
+    return Concavity(piece, volumes, min(volumes.sum(), hull.volume) + uncovered, hull, hull.volume + padding)
+
+
+class Cut(NamedTuple):
+    plane: Floats  # [x, y, z, offset]
+    cost: float  # about the volume of the two hulls that it leaves
+    halves: list[Floats]  # enough of each side's vertices to judge its hull by
+
+
+def candidate_cuts(found: Concavity) -> list[Cut]:
+    """Promising planes through the piece, the least costly first. There may be none."""
+    walls, emptiness = _concave_walls(found.sample, found.volumes)
+    planes = np.concatenate([walls, _swept_planes(found.sample, walls[:, :3])])
+    # No first cut through a ring or a room saves anything, but one along a wall lets the next ones do so.
+    bonuses = np.concatenate([_WALL_BONUS * emptiness, np.zeros(len(planes) - len(walls))])
+    cuts = []
+    for plane, bonus in zip(planes, bonuses, strict=True):
+        pieces = split(found.sample, plane)
+        if all(len(piece.triangles) for piece in pieces):
+            halves = [subsample(piece.vertices, _HULL_POINTS) for piece in pieces]
+            cuts.append(Cut(plane, float(_cost(*map(padded_volume, halves)) - bonus), halves))
+    return [cuts[index] for index in ranked(np.array([cut.cost for cut in cuts]))]
+
+
+def _cost(under: Floats | float, over: Floats | float) -> Floats:
+    """Their sum. Of cuts that save as much, the more even one is the better start."""
+    cost: Floats = under + over + _UNEVENNESS * np.abs(under - over)
+    return cost
+
+
+def _concave_walls(piece: Piece, volumes: Floats) -> tuple[Floats, Floats]:
+    """The planes of the faces that have the most empty space in front of them, and how much that is."""
+    faces = piece.vertices[piece.triangles[volumes > 0]]
+    vectors, centers, volumes = area_vectors(faces), faces.mean(axis=1), volumes[volumes > 0]
+    planes = np.column_stack([unit(vectors), (unit(vectors) * centers).sum(axis=1)])
+    keys = np.rint(planes * _BINS) @ 4096.0 ** np.arange(4)  # a plane's four bins as the digits of one number
+    groups = np.unique(keys, return_inverse=True)[1]
+    totals = np.bincount(groups, volumes).astype(float)
+    best = ranked(-totals)[:_WALLS_TRIED]
+    members = groups == best[:, None]
+    normals, weights = unit(members @ vectors), members * np.sqrt(squares(vectors))
+    offsets = (normals * (weights @ centers)).sum(axis=1) / weights.sum(axis=1)
+    return np.column_stack([normals, offsets]), totals[best]
+
+
+def _swept_planes(piece: Piece, wall_normals: Floats) -> Floats:
+    """Slide a plane along many directions, and keep the few places where rough hulls of the two sides are least."""
+    axes = principal_axes(piece.vertices)
+    directions = np.concatenate([_SWEEP_DIRECTIONS, axes, wall_normals[:2], _boundary_normals(piece, axes)])
+    points = _along_edges(piece)
+    heights = directions @ points.T
+    low, widths = heights.min(axis=1), np.ptp(heights, axis=1)
+    wide = widths > _SLABS * 10 * ON_PLANE
+    if not wide.any():
+        return np.empty((0, 4))
+    directions, heights, low, steps = directions[wide], heights[wide], low[wide], widths[wide] / _SLABS
+    slabs = np.minimum((heights - low[:, None]) / steps[:, None] + 1e-6, _SLABS - 1).astype(int)
+    costs = _cost(*_rough_volumes(points, axes, slabs))
+    places = costs.astype(np.float32).argmin(axis=1)
+    best = ranked(costs.min(axis=1))[:_SWEEPS_TRIED]
+    offsets = low[best] + steps[best] * (places[best] + 1)
+
+    # A shape changes at its vertices, so also try the level nearby that has the most of them.
+    planes = list(np.column_stack([directions[best], offsets]))
+    for direction, offset, step in zip(directions[best[:2]], offsets, steps[best], strict=False):
+        levels = piece.vertices @ direction
+        levels = levels[np.abs(levels - offset) < 0.99 * step]
+        if len(levels):
+            _, first, counts = np.unique(np.rint(levels / ON_PLANE), return_index=True, return_counts=True)
+            planes.append(np.append(direction, levels[first[ranked(np.abs(levels[first] - offset) - counts)[0]]]))
+    return np.array(planes)
+
+
+def _boundary_normals(piece: Piece, axes: Floats) -> Floats:
+    """A flat piece has no walls to cut along. Give the two directions that most of its edges are square to."""
+    if np.ptp(piece.vertices @ axes[0]) > _PADDING:
+        return np.empty((0, 3))
+    ends = piece.vertices[edges(piece.triangles)]
+    sides = (ends[:, 1] - ends[:, 0]) @ (axes[1] + 1j * axes[2])
+    headings = np.angle(sides) % (np.pi / 2)
+    groups = np.rint(headings * _BINS).astype(int)
+    heading = headings[groups == np.bincount(groups, np.abs(sides)).argmax()][0]
+    normal = np.cos(heading) * axes[1] + np.sin(heading) * axes[2]
+    return np.array([normal, cross(axes[0], normal)])
+
+
+def _along_edges(piece: Piece) -> Floats:
+    """Vertices, and points along the edges, which are where a cut makes new vertices."""
+    pairs = edges(piece.triangles)
+    tails, heads = piece.vertices[pairs[:, 0]], piece.vertices[pairs[:, 1]]
+    travelled = np.concatenate([[0], np.sqrt(squares(heads - tails)).cumsum()])
+    vertices = piece.vertices[:: 1 + 2 * len(piece.vertices) // _SWEEP_POINTS]
+    stops = np.linspace(0, travelled[-1], _SWEEP_POINTS - len(vertices), endpoint=False)
+    places = np.minimum(np.interp(stops, travelled, np.arange(len(travelled))), len(pairs) - 1e-9)
+    edge, shares = places.astype(int), places[:, None] % 1
+    return np.concatenate([vertices, tails[edge] * (1 - shares) + heads[edge] * shares])
+
+
+def _rough_volumes(points: Floats, axes: Floats, slabs: Indices) -> tuple[Floats, Floats]:
+    """For each direction and each boundary between its slabs, the padded volume of what lies before it and after it.
+
+    A side's farthest points toward the corners of one fixed ball, joined as those corners are, stand in for its hull.
+    """
+    spread, ball = (points - points.mean(axis=0)) @ axes.T, _ball()
+    reach = spread / (np.ptp(spread, axis=0) + _PADDING) @ ball.vertices.T
+    # Each point's number rides in the low bits, so that a running maximum also says which point it was.
+    codes = np.rint((reach + 2) * 2**18).astype(np.int32) << 10 | np.arange(len(points), dtype=np.int32)[:, None]
+    cells = (slabs + _SLABS * np.arange(len(slabs))[:, None]).ravel()
+    order = np.argsort(cells.astype(np.int16), kind="stable")
+    filled, starts = np.unique(cells[order], return_index=True)
+    farthest = np.zeros((len(slabs), _SLABS, len(ball.vertices)), np.int32)
+    farthest.reshape(-1, len(ball.vertices))[filled] = np.maximum.reduceat(codes[order % len(points)], starts)
+    before = np.maximum.accumulate(farthest, axis=1)[:, :-1]
+    after = np.maximum.accumulate(farthest[:, ::-1], axis=1)[:, -2::-1]
+
+    x, y, z = spread.T.astype(np.float32)[:, np.array([before, after]) & 1023]
+    (x0, x1, x2), (y0, y1, y2), (z0, z1, z2) = (np.moveaxis(row[..., ball.triangles.T], -2, 0) for row in (x, y, z))
+    x1, x2, y1, y2, z1, z2 = x1 - x0, x2 - x0, y1 - y0, y2 - y0, z1 - z0, z2 - z0
+    nx, ny, nz = y1 * z2 - z1 * y2, z1 * x2 - x1 * z2, x1 * y2 - y1 * x2
+    volumes = np.abs((nx * x0 + ny * y0 + nz * z0).sum(axis=-1)) / 6
+    under, over = volumes + _PADDING * np.sqrt(nx * nx + ny * ny + nz * nz).sum(axis=-1) / 4
+    return under, over
+
+
+@cache
+def _ball() -> Polytope:
+    return convex_hull(spread_directions(40))

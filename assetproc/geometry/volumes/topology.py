@@ -1,0 +1,71 @@
+"""How a mesh's triangles join up, and so which side of it is outside, which files do not always say truly."""
+
+import numpy as np
+
+from assetproc.geometry.arrays import Floats, Indices
+from assetproc.geometry.volumes.vectors import area_vectors, squares
+
+_EDGE_CORNERS = np.array([0, 1, 1, 2, 2, 0])
+
+
+def edges(triangles: Indices) -> Indices:
+    """The three directed edges (3m, 2) of each triangle in turn."""
+    return triangles.take(_EDGE_CORNERS, axis=1).reshape(-1, 2)
+
+
+def edge_keys(pairs: Indices, vertex_count: int) -> Indices:
+    """One number for each edge (k, 2), the same whichever way it runs."""
+    tails, heads = pairs.T
+    keys: Indices = np.minimum(tails, heads) * vertex_count + np.maximum(tails, heads)
+    return keys
+
+
+def welded(vertices: Floats, triangles: Indices) -> tuple[Floats, Indices]:
+    """One vertex for each position: files repeat a vertex wherever its normal or texture coordinates change."""
+    order = np.lexsort(vertices.T)
+    is_new = np.concatenate([[True], (np.diff(vertices[order], axis=0) != 0).any(axis=1)])
+    places = np.empty(len(order), int)
+    places[order] = is_new.cumsum() - 1
+    return vertices[order[is_new]], places[triangles]
+
+
+def wound_outward(vertices: Floats, triangles: Indices) -> Indices:
+    """The welded triangles, with each closed shell facing out, and each open sheet as most of its area does."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    count = len(triangles)
+    directed = edges(triangles)
+    keys = edge_keys(directed, len(vertices))
+    order = np.argsort(keys, kind="stable")
+    _, starts, uses = np.unique(keys[order], return_index=True, return_counts=True)
+    first, second = order[starts[uses == 2]], order[starts[uses == 2] + 1]
+
+    # Each triangle has two sides, i and i + count. Join the sides that continue one another across an edge.
+    disagree = directed[first, 0] == directed[second, 0]
+    tails = np.concatenate([first // 3, first // 3 + count])
+    heads = np.concatenate([second // 3 + count * disagree, second // 3 + count * ~disagree])
+    graph = coo_array((np.ones(len(tails), bool), (tails, heads)), shape=(2 * count, 2 * count))
+    front, back = connected_components(graph, directed=False)[1].reshape(2, count)
+    shells, signs = np.minimum(front, back), np.where(front <= back, 1, -1)
+
+    vectors = area_vectors(vertices[triangles])
+    areas = np.sqrt(squares(vectors))
+    net_areas = sum(np.abs(np.bincount(shells, signs * column)) for column in vectors.T)
+    is_closed = net_areas < 1e-9 * np.bincount(shells, areas)
+    is_closed[shells[order[starts[uses == 1]] // 3]] = False
+    volumes = np.bincount(shells, signs * (vectors * vertices[triangles[:, 0]]).sum(axis=1))
+    keeps = np.where(is_closed, volumes, np.bincount(shells, signs * areas))[shells] * signs >= 0
+    return np.where(keeps[:, None], triangles, triangles[:, ::-1])
+
+
+def connected_triangles(triangles: Indices) -> list[Indices]:
+    """The indices of the welded triangles, in the groups that share vertices."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    count = triangles.max() + 1
+    graph = coo_array((np.ones(triangles.size, bool), tuple(edges(triangles).T)), shape=(count, count))
+    labels = connected_components(graph, directed=False)[1][triangles[:, 0]]
+    order = np.argsort(labels, kind="stable")
+    return [*np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)]

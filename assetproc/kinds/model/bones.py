@@ -1,0 +1,77 @@
+"""A box and a hit capsule for each node that moves vertices, in that node's own space."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from hashlib import sha256
+
+import numpy as np
+
+from assetproc.diagnostics import AssetError, Code
+from assetproc.formats.meshes.faces import by_first_use
+from assetproc.formats.meshes.posing import morphed, target_shares
+from assetproc.geometry.arrays import Floats, Indices, shortest
+from assetproc.geometry.transforms import IDENTITY, transformed
+from assetproc.geometry.volumes.capsules import capsule_segment
+from assetproc.kinds.model import verified
+from assetproc.kinds.model.bounds import LARGEST, boxes_and_spheres, rounded_outward
+from assetproc.kinds.model.rigged import RiggedMesh, rigged_meshes
+from assetproc.kinds.model.scene import Scene
+from assetproc.sidecar.models import Bone, Capsule
+
+
+def measure_bones(scene: Scene) -> list[Bone]:
+    extents: defaultdict[int, list[Floats]] = defaultdict(list)
+    owned: defaultdict[int, list[Floats]] = defaultdict(list)
+    with np.errstate(all="ignore"):  # NaN and overflow are reported below
+        for mesh in rigged_meshes(scene):
+            for joint, rows in _influenced(mesh):
+                extents[mesh.skin.nodes[joint]] += _extent(mesh, rows, mesh.skin.inverse_binds[joint])
+            at_rest = morphed(mesh.vertices, zip(mesh.morphs, mesh.morph_weights, strict=True))
+            for joint, rows in by_first_use(np.arange(len(at_rest)), mesh.heaviest_joints()):
+                owned[mesh.skin.nodes[joint]].append(transformed(at_rest[rows], mesh.skin.inverse_binds[joint]))
+
+    bones: list[Bone] = []
+    nearest: list[int | None] = []  # for each node, the bone that it is, or else the nearest above it
+    capsules: dict[bytes, Capsule] = {}  # many nodes may draw one mesh
+    for index, node in enumerate(scene.nodes):
+        parent = None if node.parent is None else nearest[node.parent]
+        nearest.append(len(bones) if index in extents else parent)
+        if index not in extents:
+            continue
+        low, high = np.min(extents[index], axis=0), np.max(extents[index], axis=0)
+        if not (np.abs([*low, *high, *node.transform.ravel()]) <= LARGEST).all():
+            raise AssetError(
+                Code.NON_FINITE,
+                f"bone '{node.name}' or a vertex that it moves is NaN, infinite or beyond 32 bits; export it again",
+            )
+        ((box, _),) = boxes_and_spheres(rounded_outward(low, high)[None])
+        capsule = _capsule(np.concatenate(owned[index]), capsules) if index in owned else None
+        bones.append(Bone(node.name, parent, shortest(node.transform.T), box, capsule))
+    return bones
+
+
+def _influenced(mesh: RiggedMesh) -> Iterator[tuple[int, Indices]]:
+    """Each joint that has any weight, with the vertices on which it does."""
+    rows, columns = np.nonzero(mesh.skin.weights)
+    return by_first_use(rows, mesh.skin.joints[rows, columns])
+
+
+def _extent(mesh: RiggedMesh, rows: Indices, inverse_bind: Floats) -> list[Floats]:
+    """The least and greatest coordinates of these vertices in a joint's space, with each morph at its worst."""
+    low = high = transformed(mesh.vertices[rows], inverse_bind)
+    for morph, at_rest in zip(mesh.morphs, mesh.morph_weights, strict=True):
+        # A vertex moves straight from one target to the next, so it is farthest at a target or at an end of the range.
+        weights = np.array([0, 1, at_rest, *(target.weight for target in morph if 0 < target.weight < 1)])
+        if morph:
+            offsets = np.array([transformed(target.of(rows), inverse_bind * (1, 1, 1, 0)) for target in morph])
+            moves = (target_shares(morph, weights)[:, :, None, None] * offsets).sum(axis=1)
+            low, high = low + moves.min(axis=0), high + moves.max(axis=0)
+    return [low.min(axis=0), high.max(axis=0)]
+
+
+def _capsule(points: Floats, known: dict[bytes, Capsule]) -> Capsule:
+    key = sha256(points.tobytes()).digest()
+    if key not in known:
+        cloud = verified.placed_cloud(points, IDENTITY)
+        known[key] = verified.capsule(capsule_segment(cloud), cloud)
+    return known[key]

@@ -1,0 +1,60 @@
+"""The upright capsule for a character controller: from the soles to the top of the head, as wide as the trunk."""
+
+import numpy as np
+import trimesh
+
+from assetproc.geometry.arrays import Floats
+from assetproc.kinds.model import verified
+from assetproc.kinds.model.colliders.nodes import Soup
+from assetproc.sidecar.models import CapsuleCollider
+
+_SAMPLES = 60_000
+_LEVELS = np.linspace(0.2, 0.8, 25)  # where the trunk is looked for, as shares of the height
+_CLEARANCE = 0.02  # of the height: what stands off the body by more is not part of the trunk
+_MAX_LENGTH = 1.2  # of the height, for what stands upright
+
+
+def character_capsule(soup: Soup) -> tuple[CapsuleCollider, bool]:
+    """The capsule, and whether the model stands upright."""
+    samples = trimesh.sample.sample_surface(trimesh.Trimesh(*soup, process=False), _SAMPLES, seed=0)[0]
+    bottom, top = soup.vertices[:, 1].min(), soup.vertices[:, 1].max()
+    axis = np.median(samples[:, [0, 2]], axis=0)
+    for _ in range(2):  # a raised weapon misleads the first pass about the height, and a shield about the axis
+        axis, radius = _trunk(samples, axis, bottom, top)
+        points = np.concatenate([soup.vertices, samples])
+        reach = np.hypot(*(points[:, [0, 2]] - axis).T)
+        top = points[reach <= max(radius, reach.min()), 1].max()
+        bottom = points[reach <= max(radius, reach.min(), (top - bottom) / 3), 1].min()  # the feet may be well apart
+
+    length = np.ptp(np.quantile(samples[:, [0, 2]], [0.05, 0.95], axis=0), axis=0).max()  # without thin extremities
+    is_upright = length <= _MAX_LENGTH * np.ptp(soup.vertices[:, 1])
+    if not is_upright:  # so its head is not over its trunk
+        top = soup.vertices[:, 1].max()
+    radius = min(radius, (top - bottom) / 2) or radius
+    low, high = (bottom + radius, top - radius) if top - bottom > 2 * radius else ((bottom + top) / 2,) * 2
+    x, z = np.where(np.abs(axis) < 0.05 * radius, 0, axis)  # a character is modelled about its origin, and turns there
+    a, b, (radius, _, _) = verified.points(np.array([[x, low, z], [x, high, z], [radius] * 3]))
+    return CapsuleCollider(node=None, a=a, b=b, radius=radius), bool(is_upright)
+
+
+def _trunk(samples: Floats, axis: Floats, bottom: float, top: float) -> tuple[Floats, float]:
+    """The trunk's middle [x, z] and its radius. Each is a median over slices, which few of them have arms in."""
+    height = top - bottom
+    spans = []
+    for level in bottom + height * _LEVELS:
+        section = samples[np.abs(samples[:, 1] - level) <= height * (_LEVELS[1] - _LEVELS[0]) / 2]
+        if len(section):
+            left, right = _span(section[:, 0], axis[0], _CLEARANCE * height)
+            section = section[(left <= section[:, 0]) & (section[:, 0] <= right)]
+            spans.append([(left, right), _span(section[:, 2], axis[1], _CLEARANCE * height)])
+    if not spans:
+        return axis, float(np.ptp(samples[:, [0, 2]], axis=0).max()) / 2
+    return np.median(np.mean(spans, axis=2), axis=0), float(np.median(np.ptp(spans, axis=2), axis=0).max()) / 2
+
+
+def _span(places: Floats, middle: float, clearance: float) -> tuple[float, float]:
+    """The ends of the unbroken stretch of places that reaches both sides of the middle."""
+    places = np.sort(places)
+    breaks = np.flatnonzero(np.diff(places) > clearance)
+    starts, ends = places[np.append(0, breaks + 1)], places[np.append(breaks, -1)]
+    return starts[max(0, np.searchsorted(starts, middle) - 1)], ends[min(np.searchsorted(ends, middle), len(ends) - 1)]

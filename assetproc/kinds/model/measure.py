@@ -1,0 +1,112 @@
+"""A model file becomes its record: a box and a sphere for each geometry and for the whole, rounded and verified."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from assetproc.diagnostics import AssetError, Code, Diagnostic, warning
+from assetproc.files.sources import Sources
+from assetproc.formats.meshes.globs import choices
+from assetproc.kinds.model.bounds import LARGEST, boxes_and_spheres
+from assetproc.kinds.model.mesh import Mesh, placed_extents
+from assetproc.kinds.model.scene import Scene, read_scene
+from assetproc.settings.model import ModelSettings
+from assetproc.sidecar.base import FORMAT_VERSION
+from assetproc.sidecar.models import Box3, Geometry, Model, Sphere
+
+
+def measure_model(sources: Sources, settings: ModelSettings) -> tuple[Model, list[Diagnostic]]:
+    scene = read_scene(sources, settings)
+    bounds = _bounds(scene.meshes)
+    box, sphere = bounds.pop() if bounds else (None, None)
+    geometries = [_geometry(mesh, *pair) for mesh, pair in zip(scene.meshes, bounds, strict=True)]
+    model = Model(
+        assetproc=FORMAT_VERSION,
+        source=sources.name,
+        pose=scene.pose,
+        triangles=sum(geometry.triangles for geometry in geometries),
+        box=box,
+        sphere=sphere,
+        geometries=geometries,
+    )
+    warnings = _pose_warnings(scene, settings) if geometries else [_empty_warning(scene, settings)]
+    if scene.graph.crossed_faces:
+        warnings.append(_crossed_warning(scene.graph.crossed_faces))
+    # Imported here, so that a build pays for scipy and trimesh only if it asks for what needs them.
+    if settings.volumes:
+        from assetproc.kinds.model.volumes import add_volumes
+
+        model = add_volumes(model, scene.meshes, settings)
+    if "parts" in settings.volumes:
+        from assetproc.kinds.model.colliders.rooms import filled_room_warnings
+
+        warnings += filled_room_warnings(model, scene, settings)
+    if settings.collider != "none":
+        from assetproc.kinds.model.colliders.choice import add_colliders
+
+        model, more = add_colliders(model, scene, settings)
+        warnings += more
+    if settings.clips and geometries:
+        from assetproc.kinds.model.animation.measure import add_clips
+
+        model, more = add_clips(model, scene, settings)
+        warnings += more
+    if settings.bones and not scene.graph.has_unread_skin:
+        from assetproc.kinds.model.bones import measure_bones
+
+        model = replace(model, bones=measure_bones(scene))
+    return model, warnings
+
+
+def _geometry(mesh: Mesh, box: Box3, sphere: Sphere) -> Geometry:
+    return Geometry(
+        node=mesh.path[-1],
+        path=list(mesh.path),
+        material=mesh.material,
+        triangles=len(mesh.triangles),
+        box=box,
+        sphere=sphere,
+    )
+
+
+def _bounds(meshes: Sequence[Mesh]) -> list[tuple[Box3, Sphere]]:
+    """A box and a sphere for each mesh, and last for them all."""
+    if not meshes:
+        return []
+    with np.errstate(all="ignore"):
+        extents = placed_extents(meshes)
+    is_finite = (np.abs(extents) <= LARGEST).all(axis=(1, 2))
+    if not is_finite.all():
+        node = meshes[int(is_finite.argmin())].path[-1]
+        raise AssetError(
+            Code.NON_FINITE,
+            f"a vertex of {f'node {node!r}' if node else 'the model'} is NaN, infinite or beyond 32 bits once placed;"
+            " mend the mesh or its transform and export it again",
+        )
+    whole = extents[:, 0].min(axis=0), extents[:, 1].max(axis=0)
+    return boxes_and_spheres(np.concatenate([extents, [whole]]))
+
+
+def _empty_warning(scene: Scene, settings: ModelSettings) -> Diagnostic:
+    if not scene.left_out:
+        return warning(Code.EMPTY, "the model has no triangles; export it as a mesh of faces, or exclude it")
+    names = (mesh.path[-1] for mesh in scene.left_out)
+    return warning(Code.EMPTY, choices("model.nodes", settings.nodes, "node with triangles", names))
+
+
+def _crossed_warning(count: int) -> Diagnostic:
+    return warning(
+        Code.BAD_COLLIDER,
+        f"the edges of {count:,} of its faces cross, so its triangles may not be those that the game draws;"
+        " mend those faces, or triangulate on export",
+    )
+
+
+def _pose_warnings(scene: Scene, settings: ModelSettings) -> list[Diagnostic]:
+    faults = []
+    if settings.pose == "posed" and not scene.graph.is_posable:
+        faults.append(("this format cannot be posed, so it is measured in its bind pose", 'model.pose = "bind"'))
+    if settings.bones and scene.graph.has_unread_skin:
+        faults.append(("its skin is not read, so it gets no bones", "model.bones = false"))
+    return [warning(Code.NOT_POSED, f"{fault}; export it as glTF or FBX, or set {mend}") for fault, mend in faults]

@@ -1,0 +1,70 @@
+"""The pictures of an image with their masks, and the part of them that one frame shows."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assetproc.formats.atlases.cells import Cell
+from assetproc.formats.images.animations import Picture
+from assetproc.formats.images.image import Decoded
+from assetproc.geometry.arrays import Mask
+from assetproc.kinds.sprite.solidity import PixelMasks, color_word, keyed_pictures, masks_of
+from assetproc.settings.sprite import ShapeSettings, SpriteSettings
+
+_Pixel = TypeVar("_Pixel", bound=np.generic)
+
+
+class Art(NamedTuple):
+    """One whole picture."""
+
+    picture: Picture
+    key: int | None  # the colour that counts as clear
+    masks: PixelMasks
+
+
+class Pictures:
+    """Yields each picture's `Art`. An animation is decoded anew each time, so only one picture is ever held."""
+
+    def __init__(self, decoded: Decoded, settings: SpriteSettings) -> None:
+        self._decoded, self._settings = decoded, settings
+        self._still: list[Art] = []
+
+    def __iter__(self) -> Iterator[Art]:
+        if self._decoded.picture_count > 1:
+            return self._decode()
+        self._still = self._still or list(self._decode())
+        return iter(self._still)
+
+    def _decode(self) -> Iterator[Art]:
+        settings = self._settings
+        marker = marker_word(settings, self._decoded)
+        for picture, key in keyed_pictures(self._decoded, settings.color_key):
+            yield Art(picture, key, masks_of(picture.image, settings.alpha_threshold, key, marker))
+
+
+def marker_word(shape: ShapeSettings, decoded: Decoded) -> int | None:
+    """The colour to look for. Lossy compression turns a magenta background into specks of it."""
+    return None if decoded.is_lossy and shape.method != "markers" else color_word(shape.marker_color)
+
+
+def cut_masks(masks: PixelMasks, cell: Cell) -> PixelMasks:
+    """One frame's part of them, upright. Its top-left pixel lies at `cell.offset` in the frame."""
+    solid, faint, marked = masks
+    return PixelMasks(
+        cut_out(solid, cell),
+        None if faint is None else cut_out(faint, cell),
+        None if marked is None else cut_out(marked, cell),
+    )
+
+
+def cut_out(mask: Mask, cell: Cell) -> Mask:
+    x, y, width, height = cell.rect
+    return upright(mask[y : y + height, x : x + width], cell)
+
+
+def upright(stored: NDArray[_Pixel], cell: Cell) -> NDArray[_Pixel]:
+    """The pixels of the cell's rect, as the game shows them."""
+    turned = np.rot90(stored, cell.turns) if cell.turns else stored
+    return turned[:: -1 if cell.flip_y else 1, :: -1 if cell.flip_x else 1]

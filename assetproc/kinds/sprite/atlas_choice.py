@@ -1,0 +1,110 @@
+"""Which description file, and which page of it, belongs to an image."""
+
+import os
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby
+
+from assetproc.diagnostics import AssetError, Code, Diagnostic, warning
+from assetproc.files.sources import Sources, folded_name, portable_name
+from assetproc.formats.atlases.cells import Page, Size
+from assetproc.formats.atlases.description import Description, read_description
+from assetproc.formats.atlases.formats import ending_of, image_name, stem_of
+from assetproc.formats.atlases.placing import NO_FRAMES, mostly_fits, place_page
+
+_OR_NONE = 'or set sprite.atlas = "none"'
+_CONVERT = "export it for TexturePacker's JSON, Sparrow, libGDX, Animate, cocos2d, Tiled or Unity"
+_MOST_CAVEATS = 5
+
+_read_once = lru_cache(maxsize=4)(read_description)  # the pages of one atlas come to a worker one after another
+
+
+def stated_page(sources: Sources, reference: str, size: Size) -> tuple[Page, list[Diagnostic]]:
+    """The page of the description that the settings name. If that cannot be used, the asset fails."""
+    description = _read_once(sources.read_beside(reference), None)
+    try:
+        if not description.pages:
+            raise ValueError(description.fault or f"{NO_FRAMES}, or assetproc wrote it")
+        page = place_page(_own_page(description, sources.name), os.path.splitext(sources.name)[0], size)
+    except ValueError as fault:
+        raise AssetError(Code.BAD_ATLAS, _cannot_use(reference, fault, _remedy(fault))) from None
+    return page, _warnings(page, reference)
+
+
+def found_page(sources: Sources, candidates: Sequence[str], size: Size) -> tuple[Page | None, list[Diagnostic]]:
+    """The page from the best kind of description. A damaged one fails the asset, unless a better kind gave a page."""
+    read = sorted(((name, *_read(sources, name)) for name in candidates), key=lambda each: each[1].rank)
+    page: Page | None = None
+    warnings: list[Diagnostic] = []
+    for _, group in groupby(read, key=lambda each: each[1].rank):
+        descriptions = {}
+        for name, description, damage in group:
+            if damage and not page:
+                raise damage
+            if damage:
+                warnings.append(warning(Code.BAD_ATLAS, str(damage)))
+            elif description.pages:
+                descriptions[name] = description
+        page = page or _choose(descriptions, sources.name, size, warnings)
+    return page, warnings
+
+
+def _read(sources: Sources, name: str) -> tuple[Description, AssetError | None]:
+    try:
+        description = _read_once(sources.read_beside(name), ending_of(name))
+    except AssetError as fault:
+        code = Code.LFS_POINTER if fault.code == Code.LFS_POINTER else Code.BAD_ATLAS
+        unread = read_description(b"", ending_of(name))  # which has the rank of its ending
+        return unread, AssetError(code, f"{fault}, {_OR_NONE}")
+    if description.fault:
+        remedy = f"mend it, export it again, {_OR_NONE}"
+        return description, AssetError(Code.BAD_ATLAS, _cannot_use(name, description.fault, remedy))
+    return description, None
+
+
+def _choose(descriptions: dict[str, Description], image: str, size: Size, warnings: list[Diagnostic]) -> Page | None:
+    """Of one kind: the first usable description with the image's stem, else the only other one."""
+    stem = os.path.splitext(image)[0]
+    same_stem = [name for name in descriptions if stem_of(name) in (folded_name(stem), folded_name(image))]
+    others = [name for name in descriptions if name not in same_stem]
+    # A tileset is often kept both as XML and as JSON.
+    tilings = {(page.tiling, page.color_key) for name in others for page in descriptions[name].pages}
+    agree = len(others) == 1 or (len(tilings) == 1 and all(tiling for tiling, _ in tilings))
+    for name in same_stem + (others[:1] if agree else []):
+        try:
+            page = _own_page(descriptions[name], image)
+            if page.image and image_name(page.image) != folded_name(image) and not mostly_fits(page, size):
+                raise ValueError(f"it names '{page.image}', and its frames do not fit this image")
+            page = place_page(page, stem, size)
+        except ValueError as fault:
+            warnings.append(warning(Code.BAD_ATLAS, _cannot_use(name, fault, f"{_remedy(fault)}, {_OR_NONE}")))
+        else:
+            warnings += _warnings(page, name)
+            return page
+    if others and not agree:
+        both = " and ".join(f"'{portable_name(name)}'" for name in others[:2])
+        warnings.append(warning(Code.BAD_ATLAS, f"{both} both describe this image; choose one with sprite.atlas"))
+    return None
+
+
+def _own_page(description: Description, image: str) -> Page:
+    pages = description.pages
+    ours = [page for page in pages if image_name(page.image) == folded_name(image)] or pages
+    if len(ours) > 1:
+        raise ValueError(f"it has {len(pages)} pages, and not just one of them names this image")
+    return ours[0]
+
+
+def _warnings(page: Page, reference: str) -> list[Diagnostic]:
+    caveats = page.caveats
+    if len(caveats) > _MOST_CAVEATS + 1:
+        caveats = [*caveats[:_MOST_CAVEATS], f"has {len(caveats) - _MOST_CAVEATS} more such faults; export it again"]
+    return [warning(Code.BAD_ATLAS, portable_name(f"'{reference}' {caveat}")) for caveat in caveats]
+
+
+def _remedy(fault: ValueError) -> str:
+    return _CONVERT if str(fault).startswith(NO_FRAMES) else "export it again"
+
+
+def _cannot_use(reference: str, cause: object, remedy: str) -> str:
+    return portable_name(f"cannot use the description '{reference}' ({cause}); {remedy}")

@@ -1,0 +1,111 @@
+"""Warnings that a sprite's shapes are probably not what the artist meant."""
+
+import math
+
+from assetproc.diagnostics import Code, Diagnostic, warning
+from assetproc.formats.atlases.cells import Cell
+from assetproc.geometry.arrays import Mask
+from assetproc.geometry.planar.box2d import MAX_VERTICES, loses_inertia
+from assetproc.geometry.planar.masks import solid_box
+from assetproc.geometry.planar.outline.cover import MAX_PIECES
+from assetproc.geometry.planar.outline.runs import block_size
+from assetproc.kinds.sprite.fitting.regions import Region
+from assetproc.kinds.sprite.shape_rules import FrameShapes, key_of
+from assetproc.kinds.sprite.solidity import FAINT_ALPHA
+from assetproc.settings.sprite import ShapeSettings
+from assetproc.sidecar.sprites import Shape, Sprite
+
+_FAINT_GROWTH = 2  # of the box's area
+_FAINT_REACH = 4  # pixels; a soft edge is narrower
+_EMPTYING_KEYS = ("layer", "slice", "mask", "color", "marker_color", "alpha_threshold", "grow")
+
+
+class Warnings:
+    """The first warning on a topic speaks for all the frames."""
+
+    def __init__(self, found: list[Diagnostic]) -> None:
+        self.found = list(found)
+        self._topics: set[tuple[Code, str | None]] = set()
+
+    def add(self, code: Code, message: str, topic: str | None = None) -> None:
+        if (code, topic) not in self._topics:
+            self._topics.add((code, topic))
+            self.found.append(warning(code, message))
+
+
+def check_within_frames(source: str, painted: Mask, art: Mask, cells: list[Cell], warnings: Warnings) -> None:
+    """A box that reaches past a trimmed frame or an island is cut off. Over art that no frame shows, that is meant."""
+    outside = painted & ~art
+    for x, y, width, height in (cell.rect for cell in cells):
+        outside[y : y + height, x : x + width] = False
+    if outside.any():
+        y, x = divmod(int(outside.argmax()), outside.shape[1])
+        message = f"{source} has pixels outside every frame, as at ({x}, {y}), which no shape holds"
+        warnings.add(Code.BAD_SETTING, f"{message}; erase them, or cut larger frames", source)
+
+
+def check_faint_pixels(cell: Cell, name: str | None, solid: Mask, faint: Mask, warnings: Warnings) -> None:
+    """A frame with nothing but faint pixels is fading out, and is meant so."""
+    box, seen = solid_box(solid), solid_box(solid & ~faint)
+    if not box or not seen:
+        return
+    (width, height), (seen_width, seen_height) = box[2:], seen[2:]
+    is_wide = max(width - seen_width, height - seen_height) > 2 * _FAINT_REACH
+    if is_wide and width * height >= _FAINT_GROWTH * seen_width * seen_height:
+        warnings.add(
+            Code.FAINT_PIXELS,
+            f"pixels too faint to see make {_subject(name)} of frame '{cell.name}' {width}x{height} around art of "
+            f"{seen_width}x{seen_height}; set {key_of(name, 'alpha_threshold')} = {FAINT_ALPHA} to leave them out",
+        )
+
+
+def check_fitted(name: str | None, shape: Shape, region: Region, settings: ShapeSettings, warnings: Warnings) -> None:
+    is_for_box2d = 0 < settings.max_vertices <= MAX_VERTICES
+    if is_for_box2d and shape.centroid and loses_inertia(shape.polygons, shape.area, shape.centroid):
+        warnings.add(
+            Code.FAR_ORIGIN,
+            f"{_subject(name)} is so small, and so far from the origin ({math.hypot(*shape.centroid):.0f} px), that "
+            "Box2D would lose its inertia in rounding; move sprite.origin nearer, or trim the image",
+        )
+    if shape.method == "outline" and shape.polygons and settings.tolerance != "auto":
+        key = key_of(name, "tolerance")
+        if len(shape.polygons) >= MAX_PIECES:
+            warnings.add(Code.BAD_SETTING, f"{MAX_PIECES} polygons are too few to keep to {key}; raise it", key)
+        elif (least := (block_size(region.solid) - 1) * math.sqrt(2)) > settings.tolerance:
+            message = f"the art is too intricate to follow within {key}; raise that to {math.ceil(least)}"
+            warnings.add(Code.BAD_SETTING, message, key)
+
+
+def warn_of_empty_core(name: str | None, frame: int, warnings: Warnings) -> None:
+    fault = f"{_subject(name)} is empty in frame {frame} and those that share it"
+    warnings.add(Code.EMPTY, f"{fault}, since no pixel is solid in enough of them; lower {key_of(name, 'core')}", name)
+
+
+def check_settings_took_effect(sprite: Sprite, shapes: list[FrameShapes], warnings: Warnings) -> None:
+    frames = sprite.frames
+    distinct = dict.fromkeys(item for of_frame in shapes for item in of_frame.settings.items())
+    for name, shape in distinct:
+        if shape.method == "none":
+            continue
+        if name is None and not any(frame.polygons for frame in frames):
+            causes = _emptying_values(shape) or "the image's alpha, and sprite.alpha_threshold, color_key and grow"
+            if layer := next((other.layer for named, other in distinct if named and other.layer != "none"), None):
+                causes += f" (the layer '{layer}' is a named shape, and so no part of the art)"
+            warnings.add(Code.EMPTY, f"no pixel is solid; check {causes}")
+        if name is not None and not any(name in frame.shapes for frame in frames):
+            causes = _emptying_values(shape) or "the image's alpha"
+            warnings.add(Code.EMPTY, f"the shape '{name}' is empty in every frame; check {causes}", name)
+        if len(frames) > 1 and (not sprite.tags if shape.steady == "tag" else shape.steady == "frame" and shape.core):
+            cause = "it has no tags" if shape.steady == "tag" else f"{key_of(name, 'core')} is set"
+            key = key_of(name, "steady")
+            warnings.add(Code.BAD_SETTING, f'{cause}, and each frame stands alone; set {key} = "all"', key)
+
+
+def _emptying_values(shape: ShapeSettings) -> str:
+    default = type(shape)()
+    keys = [key for key in _EMPTYING_KEYS if getattr(shape, key) != getattr(default, key)]
+    return ", ".join(f"{key} = {getattr(shape, key)!r}" for key in keys)
+
+
+def _subject(name: str | None) -> str:
+    return "the shape" if name is None else f"the shape '{name}'"

@@ -1,0 +1,166 @@
+"""Decides where an image's frames lie: as an atlas, the settings or a guess has them, or else it is one frame."""
+
+import os
+from collections.abc import Sequence
+from functools import reduce
+from operator import or_
+from typing import Literal, NamedTuple
+
+from assetproc.diagnostics import AssetError, Code, Diagnostic, warning
+from assetproc.files.sources import Sources
+from assetproc.formats.atlases.cells import Cell, Grid, Page, Rect, Tiling, sheet_grid
+from assetproc.formats.images.aseprite import Slice
+from assetproc.formats.images.image import Decoded, check_frames
+from assetproc.kinds.sprite.art import Pictures
+from assetproc.kinds.sprite.atlas_choice import found_page, stated_page
+from assetproc.kinds.sprite.grid_detection import guess_grid
+from assetproc.kinds.sprite.islands import island_rects
+from assetproc.kinds.sprite.slices import frame_slices, slice_cells, spread_tags, with_slices
+from assetproc.settings.sprite import SpriteSettings
+from assetproc.sidecar.sprites import Tag
+
+Kind = Literal["plain", "animation", "grid", "rects", "slices", "atlas"]
+
+
+class Layout(NamedTuple):
+    kind: Kind
+    cells: list[list[Cell]]  # of each picture
+    tags: list[Tag] | None = None
+    grid: Grid | None = None
+    color_key: str | None = None  # one that the description states
+
+
+class Uncut(NamedTuple):
+    """An image, and all that may say how to cut it."""
+
+    sources: Sources
+    decoded: Decoded
+    settings: SpriteSettings
+    atlases: Sequence[str]  # the descriptions that may belong to it, or the one that the settings state
+    pictures: Pictures
+    warnings: list[Diagnostic]  # which the readers add to
+
+
+def choose_layout(image: Uncut) -> Layout:
+    layout = next(layout for read in _READERS if (layout := read(image)))
+    aseprite = image.decoded.aseprite
+    if aseprite is None or layout.kind == "atlas":
+        return layout
+    cells = with_slices(aseprite, layout.cells, only_shapes=layout.kind == "slices")
+    return layout._replace(cells=cells, tags=spread_tags(aseprite.tags, list(map(len, cells))))
+
+
+def _slices(image: Uncut) -> Layout | None:
+    """Those of an Aseprite file, or of the JSON that it was exported with."""
+    if image.settings.grid != "slices":
+        return None
+    aseprite, tags = image.decoded.aseprite, None
+    if aseprite:
+        canvas = Cell("", (0, 0, *aseprite.size), aseprite.size)
+        frames = [(canvas, frame_slices(aseprite, picture)) for picture in range(aseprite.frame_count)]
+    else:
+        atlas = _stated_atlas(image) or _found_atlas(image) or Layout("atlas", [[]])
+        frames = [(c, {name: Slice(rect, None) for name, rect in (c.slices or {}).items()}) for c in atlas.cells[0]]
+        tags = atlas.tags
+    check_frames(sum(len(slices) for _, slices in frames), 0)
+    cells = [list(slice_cells(*frame, f"_{index}" if len(frames) > 1 else "")) for index, frame in enumerate(frames)]
+    flat = [cell for of_frame in cells for cell in of_frame]
+    if not flat:
+        raise AssetError(Code.BAD_SETTING, 'it has no Aseprite slices to cut; narrow the rule for grid = "slices"')
+    check_frames(0, sum(cell.size[0] * cell.size[1] for cell in flat))
+    return Layout("slices", cells if aseprite else [flat], spread_tags(tags or [], list(map(len, cells))))
+
+
+def _stated_atlas(image: Uncut) -> Layout | None:
+    if image.settings.atlas in ("auto", "none"):
+        return None
+    if (count := image.decoded.picture_count) > 1:
+        message = f"sprite.atlas cuts only the first of its {count} pictures, and the others get no shapes"
+        image.warnings.append(warning(Code.BAD_SETTING, f"{message}; narrow the rule that sets it"))
+    return _of_page(image, *stated_page(image.sources, image.atlases[0], image.decoded.size))
+
+
+def _stated_grid(image: Uncut) -> Layout | None:
+    grid = sheet_grid(image.decoded.size, image.settings)
+    return _of_grid(image, grid) if grid else None
+
+
+def _stated_rects(image: Uncut) -> Layout | None:
+    if image.settings.rects == "none":
+        return None
+    size = image.decoded.size
+    for x, y, width, height in image.settings.rects:
+        if x + width > size[0] or y + height > size[1]:
+            raise AssetError(
+                Code.BAD_SETTING,
+                f"the frame {[x, y, width, height]} passes the edge of the {size[0]}x{size[1]} image; "
+                "correct sprite.rects, or narrow the rule that sets it",
+            )
+    return _of_rects(image, "rects", image.settings.rects)
+
+
+def _islands(image: Uncut) -> Layout | None:
+    if image.settings.grid != "islands":
+        return None
+    solid = reduce(or_, (art.masks.solid for art in image.pictures))  # so that a drawing keeps its place as it moves
+    if solid.all():
+        message = "it has no clear pixel, and so is one island; set sprite.color_key to the colour behind the drawings"
+        image.warnings.append(warning(Code.BAD_SETTING, message))
+    rects = island_rects(solid, image.settings.island_gap)
+    return _of_rects(image, "rects", rects) if rects else None
+
+
+def _found_atlas(image: Uncut) -> Layout | None:
+    # An animation beside an atlas is a preview of it, and an Aseprite file is its source.
+    if not image.atlases or image.decoded.picture_count > 1 or image.decoded.aseprite:
+        return None
+    return _of_page(image, *found_page(image.sources, image.atlases, image.decoded.size))
+
+
+def _guessed_grid(image: Uncut) -> Layout | None:
+    if image.settings.grid != "auto" or image.decoded.picture_count > 1:
+        return None
+    (art,) = image.pictures
+    guess = guess_grid(art.picture.image, art.masks.unmarked, image.sources.name)
+    stated = image.settings.margin, image.settings.spacing
+    if guess and stated not in ((0, 0), (guess.margin, guess.spacing)):
+        found = f'grid = "auto" finds a margin of {guess.margin} and a spacing of {guess.spacing}'
+        image.warnings.append(
+            warning(Code.BAD_SETTING, f"{found}, not the stated ones; state sprite.grid to use those")
+        )
+    return guess and _of_grid(image, Tiling(guess.cell, guess.margin, guess.spacing).grid(image.decoded.size))
+
+
+def _whole(image: Uncut) -> Layout:
+    size = image.decoded.size
+    if image.decoded.picture_count > 1:
+        return _of_rects(image, "animation", [(0, 0, *size)])
+    return Layout("plain", [[Cell(os.path.splitext(image.sources.name)[0], (0, 0, *size), size)]])
+
+
+# The first that gives a layout wins.
+_READERS = (_slices, _stated_atlas, _stated_grid, _stated_rects, _islands, _found_atlas, _guessed_grid, _whole)
+
+
+def _of_page(image: Uncut, page: Page | None, warnings: list[Diagnostic]) -> Layout | None:
+    image.warnings.extend(warnings)
+    if page is None:
+        return None
+    check_frames(len(page.cells), sum(cell.rect[2] * cell.rect[3] for cell in page.cells))
+    return Layout("atlas", [page.cells], page.tags, color_key=page.color_key)
+
+
+def _of_grid(image: Uncut, grid: Grid) -> Layout:
+    check_frames(image.decoded.picture_count * grid.columns * grid.rows, 0)
+    return _of_rects(image, "grid", grid.rects())._replace(grid=grid)
+
+
+def _of_rects(image: Uncut, kind: Kind, rects: Sequence[Rect]) -> Layout:
+    """The same rectangles in every picture."""
+    stem, pictures = os.path.splitext(image.sources.name)[0], image.decoded.picture_count
+    check_frames(pictures * len(rects), pictures * sum(width * height for _, _, width, height in rects))
+    cells = [
+        [Cell(f"{stem}_{picture * len(rects) + index}", rect, rect[2:]) for index, rect in enumerate(rects)]
+        for picture in range(pictures)
+    ]
+    return Layout(kind, cells)

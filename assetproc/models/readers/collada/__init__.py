@@ -1,5 +1,0 @@
-"""COLLADA 1.4 and 1.5, after the Khronos specification."""
-
-from assetproc.models.readers.collada.nodes import read
-
-__all__ = ["read"]

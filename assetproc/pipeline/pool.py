@@ -1,0 +1,218 @@
+"""Runs a function over many items in worker processes, so that a native library's crash costs one item.
+
+Workers are plain child interpreters on pipes, alike on every system. Unlike multiprocessing they never import
+the caller's main script, so the library works from a script with no __main__ guard.
+"""
+
+import contextlib
+import mmap
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
+
+import assetproc
+from assetproc.diagnostics import Code, Diagnostic, error
+from assetproc.pipeline.progress import Progress
+from assetproc.pipeline.worker import IDLE, SLOT, Crash
+from assetproc.process import OUT_OF_MEMORY
+from assetproc.stages import Stages
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+_MAX_BATCH = 32
+# Each worker has one core's share of work, and starting a pool of BLAS threads costs it up to 0.2 s.
+_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+def in_workers(
+    function: Callable[[Item], Stages[Answer] | Answer],
+    items: Sequence[Item],
+    paths: Sequence[str],
+    jobs: int | None,
+    progress: Progress,
+    slow_seconds: float = 60,
+) -> Generator[tuple[int, Answer | Crash]]:
+    """Each item's index and answer, as they finish. Close the iterator to end the workers early.
+
+    An item that takes `slow_seconds`, or is unfinished at an early end, is named to `progress` by its path.
+    """
+    if not items:
+        return
+    count = min(jobs or _usable_cores(), len(items))
+    batches = deque(_batches(len(items), count))
+    finished: SimpleQueue[list[tuple[int, Answer | Crash]] | Exception] = SimpleQueue()
+    workers = [_Worker(function, items) for _ in range(count)]
+    in_hand: dict[int, float] = {}  # by item, when it was first seen so
+    named: set[int] = set()
+    done = 0
+    try:
+        progress.advance(0, len(items))
+        for worker in workers:
+            threading.Thread(target=_feed, args=(worker, batches, finished), daemon=True).start()
+        while done < len(items):
+            now = time.monotonic()
+            in_hand = {index: in_hand.get(index, now) for index in _in_hand(workers)}
+            for index in in_hand.keys() - named:
+                if now - in_hand[index] >= slow_seconds:
+                    named.add(index)
+                    progress.alert(paths[index], f"still at work on this after {slow_seconds:g} seconds")
+            for answer in _wait_for(finished):
+                done += 1
+                progress.advance(done, len(items))
+                yield answer
+    finally:
+        unfinished = _in_hand(workers) if done < len(items) else []
+        batches.clear()
+        for worker in workers:
+            worker.dismiss()
+        for index in unfinished:
+            progress.alert(paths[index], "stopped while at work on this")
+
+
+def crash_diagnostic(crash: Crash) -> Diagnostic:
+    if crash.cause.startswith(MemoryError.__name__):
+        return OUT_OF_MEMORY
+    remedy = "the file may be damaged or too large for memory, so export it again, and report this if it persists"
+    return error(Code.CRASHED, f"reading it crashed ({crash.cause}); {remedy}")
+
+
+class _Worker:
+    """One child process, started when it is first needed and again after a crash."""
+
+    def __init__(self, function: Callable[[Any], Any], items: Sequence[Any]) -> None:
+        self._function, self._items = function, items
+        self._process: subprocess.Popen[bytes] | None = None
+        self._slot: mmap.mmap | None = None
+        self._dismissed = False
+        self._lock = threading.Lock()
+
+    def answers(self, batch: Sequence[int]) -> Iterator[list[tuple[int, Any]]]:
+        """Items' indices with their answers, as the worker sends them."""
+        is_fresh_single = self._process is None and len(batch) == 1
+        try:
+            process = self._running()
+            assert process.stdin and process.stdout
+            pickle.dump((self._function, [(index, self._items[index]) for index in batch]), process.stdin)
+            process.stdin.flush()
+            while batch:
+                answers = pickle.load(process.stdout)
+                answered = {index for index, _ in answers}
+                batch = [index for index in batch if index not in answered]
+                yield answers
+        except (OSError, EOFError, ValueError, MemoryError, pickle.UnpicklingError) as fault:
+            status = self._stop()
+            if is_fresh_single:
+                yield [(batch[0], Crash(_cause(fault, status)))]
+                return
+            # An earlier item may have done the damage, so only one that crashes a fresh worker takes the blame.
+            for index in batch:
+                yield from self.answers([index])
+
+    def item_in_hand(self) -> int:
+        slot = self._slot
+        return SLOT.unpack_from(slot)[0] if slot else IDLE
+
+    def dismiss(self) -> None:
+        self._dismissed = True
+        self._stop()
+
+    def _running(self) -> subprocess.Popen[bytes]:
+        with self._lock:
+            if self._dismissed:
+                raise InterruptedError
+            if self._process is None:
+                self._process, self._slot = _start_process()
+            return self._process
+
+    def _stop(self) -> int | None:
+        """Gives the exit status, if there was a process."""
+        with self._lock:
+            process, self._process, self._slot = self._process, None, None
+        if process is None:
+            return None
+        process.kill()  # it holds nothing that needs saving
+        with contextlib.suppress(OSError), process:
+            pass
+        return process.wait()
+
+
+def _start_process() -> tuple[subprocess.Popen[bytes], mmap.mmap]:
+    """Also gives the memory in which it shows the item in hand, which is far cheaper than a message for each."""
+    with tempfile.TemporaryFile(buffering=0) as shared:
+        shared.write(SLOT.pack(IDLE))
+        slot = mmap.mmap(shared.fileno(), SLOT.size)
+        # -P keeps the current folder, where a game may have a select.py of its own, off the worker's path.
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-c", "from assetproc.pipeline.worker import serve; serve()"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=shared,  # the one further file that a child inherits on every system
+            env=os.environ | _ONE_THREAD | {"PYTHONPATH": _import_path(), "PYTHONUTF8": str(sys.flags.utf8_mode)},
+        )
+    return process, slot
+
+
+def _in_hand(workers: list[_Worker]) -> list[int]:
+    return [index for worker in workers if (index := worker.item_in_hand()) != IDLE]
+
+
+def _feed(worker: _Worker, batches: deque[range], finished: SimpleQueue[list[tuple[int, Any]] | Exception]) -> None:
+    try:
+        while batch := _take(batches):
+            for answers in worker.answers(batch):
+                finished.put(answers)
+    except Exception as fault:
+        finished.put(fault)
+
+
+def _cause(fault: Exception, status: int | None) -> str:
+    if isinstance(fault, MemoryError):  # in this process, for a huge answer
+        return MemoryError.__name__
+    if status is None:
+        return f"no worker process would start: {fault}"
+    return f"signal {-status}" if status < 0 else f"exit status {status}"
+
+
+def _wait_for(finished: SimpleQueue[list[Answer] | Exception]) -> list[Answer]:
+    try:
+        answers = finished.get(timeout=0.2)  # Windows delivers Ctrl-C only between waits
+    except Empty:
+        return []
+    if isinstance(answers, Exception):
+        raise answers
+    return answers
+
+
+def _import_path() -> str:
+    """Where this process looks for modules, less the folder of the caller's script unless assetproc is in it."""
+    home = os.path.dirname(os.path.abspath(assetproc.__path__[0]))
+    return os.pathsep.join([*filter(None, sys.path[1:]), home])
+
+
+def _batches(total: int, workers: int) -> Iterator[range]:
+    """Large at first, to spare the pipe; single at the end, so that the workers finish together."""
+    start = 0
+    while start < total:
+        size = max(1, min(_MAX_BATCH, (total - start) // (4 * workers)))
+        yield range(start, start + size)
+        start += size
+
+
+def _take(batches: deque[range]) -> range | None:
+    try:
+        return batches.popleft()
+    except IndexError:
+        return None
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,100 @@
+"""From the PATHs to the folders that a run looks in, each paired with the folder of its outputs."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from assetproc.diagnostics import Code, Diagnostic, UsageError, warning
+from assetproc.files.paths import prefix_of, relative_path
+from assetproc.project.config.file import CONFIG_SPELLINGS
+from assetproc.project.discovery import Folder, list_folder, walk
+from assetproc.project.file_kinds import is_asset, source_of
+from assetproc.project.masks import Masks
+from assetproc.project.project import Project
+
+
+class Visit(Struct):
+    """A folder of sources, and the folder of their outputs. `names` narrows it to files that were named."""
+
+    sources: Folder
+    outputs: Folder
+    names: list[str] | None = None
+
+
+def visits(project: Project, masks: Masks) -> Iterator[Visit | Diagnostic]:
+    if not os.path.isdir(project.root):
+        raise UsageError(f"{project.root}: the root is not a folder; correct --root or the config's root")
+    named = defaultdict(list)
+    for path in project.paths:
+        if os.path.isdir(path):
+            yield from _visit_tree(project, path)
+        elif source := _named_source(project, path):
+            # A mask that is named, as by a hook that passes the changed files, stands for its sprites.
+            for folder, name in map(os.path.split, [source, *masks.sprites_of(source)]):
+                named[os.path.abspath(folder)].append((prefix_of(folder or "."), name))
+        elif project.selected(os.path.dirname(path), [os.path.basename(path)]):
+            message = "this is not a sprite or a model, going by its ending or content; name one, or its folder"
+            yield warning(Code.NOT_AN_ASSET, message, path)
+    for files in named.values():
+        prefix = files[0][0]
+        sources = list_folder(prefix)
+        outputs = list_folder(_output_prefix(project, prefix)) if project.out else sources
+        yield Visit(sources, outputs, sorted({name for _, name in files}))
+
+
+def _visit_tree(project: Project, top: str) -> Iterator[Visit]:
+    _refuse_inside_out(project, top)
+    outputs: dict[str, Folder] = {}
+    if project.out:
+        out_top = _output_prefix(project, top)
+        outputs = {folder.prefix[len(out_top) :]: folder for folder in walk(out_top, lambda _: False)}
+    for sources in walk(top, project.skips_folder, project.out):
+        _refuse_other_config(project, sources)
+        below = sources.prefix[len(prefix_of(top)) :]
+        yield Visit(sources, outputs.pop(below, Folder(out_top + below)) if project.out else sources)
+    for below, folder in outputs.items():  # their folders of sources are gone, or skipped
+        yield Visit(Folder(prefix_of(top) + below), folder)
+
+
+def _named_source(project: Project, path: str) -> str | None:
+    """The asset that a named file is, or stands for."""
+    folder, name = os.path.split(path)
+    source = source_of(name)
+    if source is None:
+        _refuse_inside_out(project, path)
+        return path if is_asset(prefix_of(folder or "."), name) else None
+    below = relative_path(folder or ".", project.out) if project.out else None
+    return (
+        os.path.join(folder, source) if below is None else os.path.normpath(os.path.join(project.root, below, source))
+    )
+
+
+def _output_prefix(project: Project, folder: str) -> str:
+    assert project.out
+    return prefix_of(os.path.join(project.out, *below_root(project, folder).split("/")))
+
+
+def below_root(project: Project, folder: str) -> str:
+    below = relative_path(folder or ".", project.root)
+    if below is None:
+        raise UsageError(
+            f"{folder or '.'}: this is outside the root '{project.root}', so it has no place in the output folder; "
+            "give a --root that holds it"
+        )
+    return below
+
+
+def _refuse_inside_out(project: Project, path: str) -> None:
+    if project.out and relative_path(path, project.out) is not None:
+        raise UsageError(f"{path}: this is inside the output folder '{project.out}'; choose another output folder")
+
+
+def _refuse_other_config(project: Project, folder: Folder) -> None:
+    names = [name for name in CONFIG_SPELLINGS if name in folder.files]
+    if project.request.config is not True or not names or not project.not_excluded(folder.prefix, names):
+        return
+    path = folder.prefix + names[0]
+    if not (project.config.path and os.path.exists(path) and os.path.samefile(path, project.config.path)):
+        raise UsageError(f"{path}: one run takes one config; build {folder.prefix} by itself, and exclude it here")

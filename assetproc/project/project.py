@@ -1,0 +1,147 @@
+"""The config and the request merged: where things go, which files count, and each asset's settings."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+
+from assetproc.diagnostics import Code, Diagnostic, UsageError, warning
+from assetproc.files.paths import DiskSpelling, expand_path, relative_path, relative_prefix
+from assetproc.project.config.file import NO_CONFIG, Config, find_config, read_config
+from assetproc.project.config.globs import Matcher, compile_globs, index_globs
+from assetproc.project.config.values import RunSettings, asset_settings, checked, run_settings
+from assetproc.project.request import Request
+from assetproc.settings import Settings
+
+
+class Project:
+    def __init__(self, request: Request) -> None:
+        if request.jobs is not None and request.jobs < 1:
+            raise UsageError(f"the number of jobs must be 1 or more, not {request.jobs}")
+        self.request = request
+        spelling = DiskSpelling()
+        self.paths = [spelling.of(found) for path in request.paths for found in expand_path(path)]
+        self._overrides = checked(request.settings, "command line", "")
+        self.config = _choose_config(request, self.paths or [self._overrides.get("root", ".")], spelling)
+        run = run_settings(run_settings(RunSettings(), self.config.values), self._overrides)
+
+        is_one_folder = len(self.paths) == 1 and os.path.isdir(self.paths[0])
+        root = run.root or (self.paths[0] if is_one_folder and not self.config.path else self.config.folder)
+        self.root = spelling.of(root)
+        if not self.paths and not self.config.path and not run.root:
+            raise UsageError("no PATH was given and no assetproc.toml was found; name a folder, as in 'assets/'")
+        self.paths = self.paths or [self.root]
+
+        self.out = None if run.out is None or relative_path(run.out, self.root) == "" else run.out
+        self.formats = tuple(dict.fromkeys(run.format))
+        self.prune = run.prune
+        cache_dir = run.cache_dir or os.path.join(self.config.folder, ".assetproc-cache")
+        self.cache_dir = cache_dir if request.cache else None
+        self.log_file = run.log_file or os.path.normpath(os.path.join(self.config.folder, "assetproc.log"))
+
+        where = self.config.path or "command line"
+        self._includes = compile_globs(run.include, where) if run.include else None
+        self._excludes: list[tuple[str, Matcher]] = []
+        if run.exclude:
+            self._excludes.append((self.config.folder, compile_globs(run.exclude, where)))
+        if request.exclude:
+            # People write these from wherever they have in mind, so each likely starting point counts.
+            typed = compile_globs([_typed_glob(glob, self.root) for glob in request.exclude], "--exclude")
+            bases = {os.path.abspath(base) for base in (self.config.folder, self.root, ".")}
+            self._excludes += [(base, _only_inside(typed)) for base in bases]
+        self._takes_back = any(glob.startswith("!") for glob in (*run.exclude, *request.exclude))
+        self._rules_for = index_globs([rule.globs for rule in self.config.rules])
+        self._settings: dict[tuple[int, ...], Settings] = {}
+
+    def skips_folder(self, path: str) -> bool:
+        """Whether every file below it is excluded. A '!' glob may take one back, and then the folder is entered."""
+        if self.request.destination and relative_path(path, self.request.destination) == "":
+            return True
+        return not self._takes_back and any(excludes(relative_prefix(path, base)) for base, excludes in self._excludes)
+
+    def selected(self, prefix: str, names: list[str]) -> list[str]:
+        """Those files of a folder that `include` and `exclude` let through."""
+        if self._includes:
+            start = self._from_config(prefix)
+            names = [name for name in names if self._includes(start + name)]
+        return self.not_excluded(prefix, names)
+
+    def not_excluded(self, prefix: str, names: list[str]) -> list[str]:
+        for base, excludes in self._excludes:
+            start = relative_prefix(prefix, base)
+            names = [name for name in names if not excludes(start + name)]
+        return names
+
+    def settings_in(self, prefix: str) -> Callable[[str], Settings]:
+        """Gives the settings of a file in that folder, by its name."""
+        rules = self.config.rules
+        if not rules:
+            everywhere = self.settings_under(())
+            return lambda _: everywhere
+        start = self._from_config(prefix)
+
+        def settings_of(name: str) -> Settings:
+            path = start + name
+            return self.settings_under(tuple([index for index in self._rules_for(path) if rules[index].matches(path)]))
+
+        return settings_of
+
+    def settings_under(self, rules: tuple[int, ...]) -> Settings:
+        if rules not in self._settings:
+            settings = Settings()
+            for values in (self.config.values, *(self.config.rules[index].values for index in rules), self._overrides):
+                settings = asset_settings(settings, values)
+            self._settings[rules] = settings
+        return self._settings[rules]
+
+    def stated_masks(self) -> set[str]:
+        """Every `mask` that is set anywhere, as it is written."""
+        tables = [self.config.values, *(rule.values for rule in self.config.rules), self._overrides]
+        shapes = [dict(shape.values) for values in tables for shape in values.get("sprite.shapes") or ()]
+        return {values.get("sprite.mask") or values.get("mask", "none") for values in tables + shapes} - {"none"}
+
+    def unused_rules(self, paths_from_root: Iterable[str], saw_every_folder: bool) -> Iterator[Diagnostic]:
+        """Once the assets have their settings: the rules that matched none, where that shows a mistake."""
+        start, used = self._from_config(self.root), {index for rules in self._settings for index in rules}
+        unused = [(index, rule) for index, rule in enumerate(self.config.rules) if index not in used]
+        paths = list(paths_from_root) if unused and start else []
+        is_whole_run = unused and saw_every_folder and self._covers_configs_root()
+        for index, rule in unused:
+            fault = f"rule {index + 1}, for {_listed(rule.globs)}, matches no asset"
+            if any(map(rule.matches, paths)):
+                remedy = f"globs start from the config, so begin with '{start}'"
+                yield warning(Code.BAD_SETTING, f"{fault}; {remedy}", self.config.path or "")
+            elif is_whole_run:
+                yield warning(Code.UNUSED_RULE, f"{fault}; correct its match, or delete it", self.config.path or "")
+
+    def _covers_configs_root(self) -> bool:
+        if self.request.exclude or self._overrides.keys() & {"include", "exclude"}:
+            return False
+        root = self.config.values.get("root") or self.config.folder
+        return any(relative_path(root, path) is not None for path in self.paths if os.path.isdir(path))
+
+    def _from_config(self, folder: str) -> str:
+        """By way of the root, so that a folder gets the same rules whether or not it was typed through a link."""
+        below = relative_path(folder or ".", self.root)
+        return relative_prefix(folder if below is None else os.path.join(self.root, below), self.config.folder)
+
+
+def _listed(globs: list[str]) -> str:
+    return ", ".join(f'"{glob}"' for glob in globs[:2]) + (" and more" if len(globs) > 2 else "")
+
+
+def _choose_config(request: Request, paths: list[str], spelling: DiskSpelling) -> Config:
+    path = find_config(paths) if request.config is True else request.config
+    return read_config(spelling.of(path)) if path else NO_CONFIG
+
+
+def _typed_glob(glob: str, root: str) -> str:
+    """A shell completes a path with the system's separator, and perhaps in full or from outside the root."""
+    glob = glob.replace(os.sep, "/")
+    is_path = glob.startswith("../") or (
+        os.path.isabs(glob) and os.path.isdir(glob.partition("*")[0].rpartition("/")[0])
+    )
+    below = relative_path(glob, root) if is_path else None
+    return f"/{below}" if below else glob
+
+
+def _only_inside(matches: Matcher) -> Matcher:
+    return lambda path: not path.startswith("../") and matches(path)

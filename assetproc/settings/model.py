@@ -1,0 +1,32 @@
+"""The settings in the config's [model] table."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from assetproc.settings.value_types import Number, Positive, Switch, takes
+from assetproc.sidecar.volumes import VOLUMES, Volume
+
+ColliderKind = Literal["none", "static", "dynamic", "character", "mesh", "box", "sphere", "capsule", "hull", "parts"]
+
+
+class ModelSettings(Struct, frozen=True, cache_hash=True):
+    pose: Annotated[Literal["auto", "bind", "posed"], takes('"auto", "bind" or "posed"')] = "auto"
+    nodes: Annotated[tuple[str, ...], Meta(min_length=1), takes('a list of globs such as ["*", "!*_LOD1"]')] = ("*",)
+    scale: Annotated[Positive, takes("a number above 0")] = 1.0
+    rotate: Annotated[tuple[Number, Number, Number], takes("degrees [x, y, z]")] = (0.0, 0.0, 0.0)
+    fbx_units: Annotated[Literal["file", "cm", "m"], takes('"file", "cm" or "m"')] = "file"
+    fbx_up: Annotated[Literal["file", "y"], takes('"file" or "y"')] = "file"
+    volumes: Annotated[tuple[Volume, ...], takes("a list of any of " + ", ".join(f'"{name}"' for name in VOLUMES))] = ()
+    max_hull_vertices: Annotated[int, Meta(ge=8, le=4096), takes("a whole number from 8 to 4096")] = 64
+    max_parts: Annotated[int, Meta(ge=1, le=256), takes("a whole number from 1 to 256")] = 8
+    collider: Annotated[
+        ColliderKind,
+        takes('"none", "static", "dynamic", "character", "mesh", "box", "sphere", "capsule", "hull" or "parts"'),
+    ] = "none"
+    tolerance: Annotated[
+        Annotated[float, Meta(ge=0, le=1e30)] | Literal["auto"], takes('a distance, 0 or more, or "auto"')
+    ] = "auto"
+    authored: Switch = True
+    clips: Annotated[tuple[str, ...], takes('a list of globs such as ["*", "!Death*"]')] = ()
+    bones: Switch = False

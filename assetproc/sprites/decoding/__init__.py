@@ -1,1 +1,0 @@
-"""Image files to RGBA pictures, with the transparency that an engine would see."""

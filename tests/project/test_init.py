@@ -1,0 +1,254 @@
+import tomllib
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.images import blocks, disc, picture, png, saved
+from tests.project.projects import STRIP, scene, sprite
+
+TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n"
+MGCB = """\ufeff/outputDir:bin
+#begin Models/big ship.obj
+/importer:OpenAssetImporter
+/processor:ModelProcessor
+/processorParam:ColorKeyEnabled=False
+/processorParam:RotationZ=90
+/processorParam:Scale=0,5
+/build:Models/big ship.obj;Ships/big.obj
+
+/processor:ModelProcessor
+/build:plain.obj
+
+/processor:TextureProcessor
+/processorParam:ColorKeyColor=40,40,200,255
+/build:blue.png
+/processor:TextureProcessor
+/processorParam:ColorKeyEnabled=False
+/build:unkeyed.png
+/processor:TextureProcessor
+/build:keyed.png
+""".replace("\n", "\r\n")
+CONTENTPROJ = """<?xml version="1.0" encoding="utf-8"?>
+<Project xmlns="http://schemas.microsoft.com/developer/msbuild/2003"><ItemGroup>
+  <Compile Include="Models\\big%20ship.obj"><Processor>ModelProcessor</Processor>
+    <ProcessorParameters_Scale>0.5</ProcessorParameters_Scale>
+    <ProcessorParameters_RotationZ>90</ProcessorParameters_RotationZ></Compile>
+  <Compile Include="plain.obj"/>
+  <Compile Include="blue.png">
+    <ProcessorParameters_ColorKeyColor>40, 40, 200, 255</ProcessorParameters_ColorKeyColor></Compile>
+  <Compile Include="unkeyed.png">
+    <ProcessorParameters_ColorKeyEnabled>False</ProcessorParameters_ColorKeyEnabled></Compile>
+  <Compile Include="keyed.png"/>
+</ItemGroup></Project>"""
+
+
+def rules(game):
+    return tomllib.loads((game / "assetproc.toml").read_text("utf-8-sig"))["rule"]
+
+
+def test_sheets_get_grids_and_textures_no_sidecars(game):
+    files = {f"mobs/{name}.png": STRIP for name in "abc"} | {'ui/[x] "y".png': STRIP, "ui/x.png": png(disc(64, 20))}
+    files |= {"tile.png": png(np.ones((64, 64))), "sky.png": png(np.ones((600, 800))), "bad.png": b""}
+    files |= {"models/m.obj": TRIANGLE, "models/skin.png": png(), "models/Textures/a.png": png()}
+    for name, data in files.items():
+        game.write(name, data)
+    game.run("init")
+    assert rules(game) == [
+        {"match": ["mobs/*.png", r'ui/\[x\] "y".png'], "sprite": {"grid": [16, 16]}},
+        {"match": ["/sky.png", "models/Textures/a.png", "models/skin.png"], "sidecar": False},
+    ]
+    assert game.codes("build", status=1) == [("bad.png", "unreadable")]
+    assert len(game.sidecar('ui/[x] "y".png')["frames"]) == 4
+    assert not (game / "sky.png.bounds.json").exists()
+
+
+def test_a_sheet_that_is_hard_to_tell_gets_its_siblings_grid(game):
+    for name in "abcd":
+        game.write(f"mobs/{name}.png", STRIP)
+    game.write("mobs/ghost.png", png(np.indices((16, 64))[0] > 2))
+    game.run("init")
+    (rule,) = rules(game)
+    assert rule == {"match": "mobs/*.png", "sprite": {"grid": [16, 16]}}
+
+
+def test_an_opaque_animation_is_no_backdrop_and_a_backdrop_that_repeats_is_no_sheet(game):
+    y, x = np.indices((96, 128))
+    scenes = [x + y + 30 * (np.hypot(x - 20 - 9 * step, y - 50) < 12) for step in range(6)]
+    game.write("falls.png", saved(Image.fromarray(np.hstack(scenes).astype(np.uint8))))
+    hills = 100 + 80 * (y > 48 + 20 * np.sin(x * np.pi / 64))
+    game.write("hills.png", saved(Image.fromarray(np.tile(hills, 8).astype(np.uint8))))
+    game.run("init")
+    assert rules(game) == [
+        {"match": "/falls.png", "sprite": {"grid": [128, 96]}},
+        {"match": "/hills.png", "sidecar": False},
+    ]
+
+
+def test_doubtful_guesses_stand_apart(game):
+    game.write("run.png", STRIP)
+    game.write("props.png", png(blocks((97, 71), (40, 3, 20, 15), (2, 5, 12, 22), (21, 41, 30, 17))))
+    assert "doubtful for 1 image" in game.run("init").stdout
+    sure, doubtful = (game / "assetproc.toml").read_text().split("doubtful")
+    assert ("run.png" in sure, 'props.png"  # 3 drawings\nsprite.grid = "islands"' in doubtful) == (True, True)
+
+
+def test_update_appends_and_keeps_every_byte(game):
+    mine = "\ufeff# mine\r\n[[rule]]\r\nmatch = 'old.png'\r\nsprite.grid = [32, 16]\r\n"
+    mine += "[[rule]]\r\nmatch = 'ui/'\r\nignore = ['looks-like-sheet'] # no line break"
+    config = game.write("assetproc.toml", mine)
+    for name in ("old.png", "ui/bar.png", "mobs/new.png"):
+        game.write(name, STRIP)
+    assert "Added 1 rule" in game.run("init", "--update", "mobs").stdout
+    updated = config.read_bytes()
+    assert updated.startswith(mine.encode())
+    assert updated.count(b"\n") == updated.count(b"\r\n")
+    assert rules(game)[2:] == [{"match": "mobs/new.png", "sprite": {"grid": [16, 16]}}]
+    assert "unchanged" in game.run("init", "--update").stdout
+    assert config.read_bytes() == updated
+
+
+def test_update_finds_the_odd_sheet_under_a_wildcard_but_respects_a_corrected_one(game):
+    for name in ("mobs/a", "mobs/b", "mobs/c"):
+        game.write(f"{name}.png", STRIP)
+    game.run("init", "--update")
+    config = game / "assetproc.toml"
+    first = config.read_text()
+    game.write("mobs/giant.png", png(np.hstack([disc(32, 12)] * 4)))
+    game.write("mobs/rock.png", png(disc(32, 12)))
+    game.run("init", "--update")
+    assert rules(game)[1:] == [
+        {"match": "mobs/giant.png", "sprite": {"grid": [32, 32]}},
+        {"match": "mobs/rock.png", "sprite": {"grid": "none"}},
+    ]
+    config.write_text(first.replace("[16, 16]", "[32, 16]"))
+    assert "unchanged" in game.run("init", "--update").stdout
+
+
+def test_update_keeps_to_the_root_but_reads_scenes_outside_it(game):
+    game.write("assetproc.toml", 'root = "art"\nout = "build"\n[[rule]]\nmatch = "art/sky/"\nsidecar = false\n')
+    game.write("w.ldtk", '{"defs": {"tilesets": [{"relPath": "art/a.png", "tileGridSize": 8}]}}')
+    for name in ("art/a.png", "art/sky/bird.png", "concept/b.png"):
+        game.write(name, STRIP)
+    game.run("init", "--update")
+    assert rules(game)[1:] == [{"match": "art/a.png", "sprite": {"grid": [8, 8]}}]
+
+
+def test_update_leaves_a_config_that_cannot_take_more_rules(game):
+    game.write("assetproc.toml", "rule = []\n")
+    game.write("a.png", STRIP)
+    before = game.files()
+    assert "[[rule]]" in game.run("init", "--update", status=2).stderr
+    assert game.files() == before
+
+
+@pytest.mark.parametrize("folder", ["art", "art/below", "."])
+def test_a_config_is_never_overwritten_or_hidden(game, folder):
+    game.write("art/assetproc.toml", "# mine")
+    game.write("art/below/a.png", png())
+    before = game.files()
+    assert "art/assetproc.toml: " in game.run("init", folder, status=2).stderr
+    assert game.files() == before
+
+
+@pytest.mark.parametrize(("name", "text", "units"), [("C.mgcb", MGCB, None), ("C.contentproj", CONTENTPROJ, "cm")])
+def test_a_content_projects_parameters_carry_over(game, name, text, units):
+    game.write(f"Content/{name}", text)
+    for model in ("Models/big ship.obj", "plain.obj"):
+        game.write(f"Content/{model}", TRIANGLE)
+    for image in ("blue", "unkeyed", "keyed"):
+        game.write(f"Content/{image}.png", png("b#K."))
+    game.run("init", "--from", f"Content/{name}")
+    game.run("build", "--set", "sprite.origin=top-left")
+    assert game.sidecar("Content/Models/big ship.obj")["box"] == {"min": [-1, 0, 0], "max": [0, 0.5, 0]}
+    assert game.sidecar("Content/plain.obj")["box"]["max"] == [1, 2, 0]
+    frames = [game.sidecar(f"Content/{image}.png")["frames"][0] for image in ("blue", "unkeyed", "keyed")]
+    assert [(frame["box"]["min"][0], frame["box"]["max"][0]) for frame in frames] == [(1, 3), (0, 3), (0, 2)]
+    assert tomllib.loads((game / "assetproc.toml").read_text())["model"].get("fbx_units") == units
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.mgcb", "/processorParam:Scale=big\n/build:a.fbx"),
+        ("a.mgcb", "/processorParam:Scale=0\n/build:a.fbx"),
+        ("a.contentproj", "<Project"),
+        ("a.mgcb", "hello"),
+        ("a.txt", ""),
+    ],
+)
+def test_a_bad_content_project_is_one_line_and_no_config(game, name, text):
+    game.write(name, text)
+    assert game.run("init", "--from", name, status=2).stderr.startswith(f"assetproc: error: {name}: ")
+    assert list(game.files()) == [name]
+
+
+def test_short_flags_links_and_files_that_are_not_keyed(game):
+    lines = ["/p:ModelProcessor", "/P:Scale=2", "/b:../Common/ship.obj;Models/ship.obj", "/copy:icon.png"]
+    lines += ["/p:TextureProcessor", "/P:TextureFormat:DxtCompressed", "/b:packed.dds", "/b:raw.dds"]
+    game.write("Content/C.mgcb", "\n".join(lines))
+    game.write("Common/ship.obj", TRIANGLE)
+    art = picture("####KKKK " * 4)
+    game.write("Content/icon.png", saved(art))
+    game.write("Content/packed.dds", saved(art, "DDS", pixel_format="DXT1"))
+    game.write("Content/raw.dds", saved(art, "DDS"))
+    assert game.run("init", "--from", "Content/C.mgcb").stderr == ""
+    assert game.codes("build", "--set", "sprite.origin=top-left") == []
+    assert game.sidecar("Common/ship.obj")["box"]["max"] == [2, 4, 0]
+    frames = [game.sidecar(f"Content/{name}")["frames"][0] for name in ("icon.png", "packed.dds", "raw.dds")]
+    assert [frame["box"]["max"][0] for frame in frames] == [8, 8, 4]
+
+
+def test_what_cannot_be_carried_over_is_said(game):
+    lines = ["/processor:BoxProcessor", "/P:Scale=2", "/build:../Common/ship.obj;ship.obj", "/build:gone.obj"]
+    lines += ["/build:rock.obj;small", "/P:Scale=3", "/build:rock.obj;big", "/@:more.mgcb"]
+    lines += ["/processor:TextureProcessor", "/P:ResizeToPowerOfTwo=True", "/build:odd.png", "/build:even.png"]
+    game.write("Content/C.mgcb", "\n".join(lines))
+    for name in ("Common/ship.obj", "Content/rock.obj"):
+        game.write(name, TRIANGLE)
+    game.write("Content/odd.png", png(disc(20, 8)))
+    game.write("Content/even.png", png(disc(16, 6)))
+    said = game.run("init", "Content", "--from", "Content/C.mgcb").stderr.splitlines()
+    phrases = ["'/@:more.mgcb'", "'rock.obj' is built twice", "'BoxProcessor'", "'../Common/ship.obj' is not among"]
+    phrases += ["it does not exist", "'odd.png' to 32x32"]
+    config = (game / "Content/assetproc.toml").read_text()
+    assert all(phrase in line and phrase in config for phrase, line in zip(phrases, said, strict=True))
+    assert game.codes("build", "Content") == []
+    assert game.sidecar("Content/rock.obj")["box"]["max"] == [3, 6, 0]
+
+
+def test_update_follows_the_project_for_new_sheets_that_outnumber_a_wildcards(game):
+    for name in "abc":
+        game.write(f"art/{name}.png", STRIP)
+    game.run("init")
+    for name in "defg":
+        game.write(f"art/{name}.png", STRIP)
+    halves = [sprite("hframes = 2", image=name) for name in "def"]
+    game.write("s.tscn", scene(*halves, sprite("hframes = 3", image="g"), images="defg"))
+    game.run("init", "--update")
+    game.run("build")
+    assert [len(game.sidecar(f"art/{name}.png")["frames"]) for name in "adg"] == [4, 2, 3]
+    assert "unchanged" in game.run("init", "--update").stdout
+
+
+def test_a_new_model_does_not_take_on_its_neighbours_scale(game):
+    lines = ["/P:Scale=2", *(f"/b:{name}.obj" for name in "abc")]
+    game.write("C.mgcb", "\n".join(lines))
+    for name in "abc":
+        game.write(f"{name}.obj", TRIANGLE)
+    game.run("init", "--from", "C.mgcb")
+    game.write("C.mgcb", "\n".join([*lines, "/P:Scale=3", "/b:d.obj"]))
+    game.write("d.obj", TRIANGLE)
+    game.run("init", "--update", "--from", "C.mgcb")
+    assert [rule["model"]["scale"] for rule in rules(game)] == [2, 3]
+
+
+@pytest.mark.skipif("sys.platform != 'linux'", reason="other systems refuse some of these names")
+def test_any_name_is_matched_as_it_is(game):
+    names = ["#a", "!a", " a", "a*", "{a,b}", "a\\b", "a\nb", "a\x7f", "e\u0301", "a\udce9", "b /c", "d\t/e", "[f]/g"]
+    for name in names:
+        game.write(f"{name}.png", STRIP)
+    game.write("ab.png", png(disc(16, 6)))
+    game.run("init")
+    assert game.run("build").stderr == ""
+    assert "unchanged" in game.run("init", "--update").stdout

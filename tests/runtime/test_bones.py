@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from assetproc.sidecar import records as r
+from assetproc.sidecar.models import Bone, Box3, Capsule
 from tests.runtime.samples import EMPTY_MODEL
 from tests.runtime.worlds import turn, world
 
-_LIMB = r.Box3((-1, 0, -1), (1, 4, 1)), r.Capsule((0, 1, 0), (0, 3, 0), 1)
+_LIMB = Box3((-1, 0, -1), (1, 4, 1)), Capsule((0, 1, 0), (0, 3, 0), 1)
 ARM = replace(
     EMPTY_MODEL,
     bones=[
-        r.Bone("Shoulder", None, world(), r.Box3((-2, -1, -2), (2, 1, 2)), None),
-        r.Bone("Upper", 0, world(), *_LIMB),
-        r.Bone("Lower", 1, world(0, 4, 0), *_LIMB),
+        Bone("Shoulder", None, world(), Box3((-2, -1, -2), (2, 1, 2)), None),
+        Bone("Upper", 0, world(), *_LIMB),
+        Bone("Lower", 1, world(0, 4, 0), *_LIMB),
     ],
 )
 REST = [bone.transform for bone in ARM.bones]

@@ -9,13 +9,13 @@ import pytest
 from msgspec.structs import replace
 
 import assetproc
-from assetproc.sidecar import records as r
+from assetproc.sidecar.models import BoxCollider, CapsuleCollider, HullCollider, MeshCollider, SphereCollider
 from tests.runtime.samples import EMPTY_MODEL, colliding
 from tests.runtime.worlds import turn, world
 
 
 def box(center, half_extents, rotation=(0, 0, 0, 1)):
-    return r.BoxCollider(None, center=center, half_extents=half_extents, rotation=rotation)
+    return BoxCollider(None, center=center, half_extents=half_extents, rotation=rotation)
 
 
 def floor(side):
@@ -23,16 +23,16 @@ def floor(side):
     vertices = [(x, 0, z) for x in range(side + 1) for z in range(side + 1)]
     corners = [x * (side + 1) + z for x in range(side) for z in range(side)]
     triangles = [t for i in corners for t in [(i, i + 1, i + side + 2), (i, i + side + 2, i + side + 1)]]
-    return r.MeshCollider("Floor", vertices=vertices, triangles=triangles)
+    return MeshCollider("Floor", vertices=vertices, triangles=triangles)
 
 
 HERE, DOWN = world(), (0, -1, 0)
 CUBE = colliding(box((0, 0, 0), (1, 1, 1)))
-BALL = colliding(r.SphereCollider(None, center=(0, 0, 0), radius=5))
-PILL = colliding(r.CapsuleCollider(None, a=(0, -2, 0), b=(0, 2, 0), radius=1))
+BALL = colliding(SphereCollider(None, center=(0, 0, 0), radius=5))
+PILL = colliding(CapsuleCollider(None, a=(0, -2, 0), b=(0, 2, 0), radius=1))
 _CORNERS, _FACES = [(0, 0, 0), (3, 0, 0), (0, 3, 0), (0, 0, 3)], [(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)]
-WEDGE = colliding(r.HullCollider(None, vertices=_CORNERS, triangles=_FACES))
-SHELL = colliding(r.MeshCollider(None, vertices=_CORNERS, triangles=_FACES))
+WEDGE = colliding(HullCollider(None, vertices=_CORNERS, triangles=_FACES))
+SHELL = colliding(MeshCollider(None, vertices=_CORNERS, triangles=_FACES))
 FLOOR = colliding(floor(8))
 TILE = colliding(box((0, 0, 0), (1, 0, 1)))
 TABLE = colliding(box((0, 4, 0), (4, 0.25, 4)), *(box((x, 2, z), (0.25, 2, 0.25)) for x in (-3, 3) for z in (-3, 3)))
@@ -100,7 +100,7 @@ def test_no_ray_slips_between_triangles(runtime):
 
 def test_colliders_on_one_spot_or_at_every_magnitude_make_a_tree(runtime):
     spots = [(0, 0, 0)] * 40 + [tuple(axis * 2.0**power) for axis in np.eye(3) for power in range(-120, 120)]
-    model = colliding(*(r.SphereCollider(None, center=tuple(map(float, spot)), radius=0) for spot in spots))
+    model = colliding(*(SphereCollider(None, center=tuple(map(float, spot)), radius=0) for spot in spots))
     assert runtime.collide_capsule(model, HERE, (1024, 1, 0), (1024, 1, 0), 2) == [0, 1, 0]
 
 

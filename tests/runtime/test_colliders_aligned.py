@@ -11,7 +11,7 @@ import pytest
 from scipy.optimize import nnls
 from scipy.spatial import ConvexHull
 
-from assetproc.sidecar import records as r
+from assetproc.sidecar.models import BoxCollider, MeshCollider
 from tests.runtime.samples import colliding
 from tests.runtime.worlds import turn, world
 
@@ -30,10 +30,10 @@ def placed_piece(random):
     """A model of one box or triangle, its matrix, and its corners in the world."""
     corners = random.integers(-2, 3, (3, 3))
     if random.random() < 0.5 and np.cross(*(corners[1:] - corners[0])).any():
-        collider = r.MeshCollider(None, vertices=list(map(tuple, corners.tolist())), triangles=[(0, 1, 2)])
+        collider = MeshCollider(None, vertices=list(map(tuple, corners.tolist())), triangles=[(0, 1, 2)])
     else:
         half = random.integers(1, 4, 3) / 2
-        collider = r.BoxCollider(None, center=(0, 0, 0), half_extents=tuple(half.tolist()), rotation=(0, 0, 0, 1))
+        collider = BoxCollider(None, center=(0, 0, 0), half_extents=tuple(half.tolist()), rotation=(0, 0, 0, 1))
         corners = np.array(list(product((-1, 1), repeat=3))) * half
     matrix = np.float32(world(*random.integers(-2, 3, 3) / 2, random.choice(LINEAR))).reshape(4, 4).astype(float)
     return colliding(collider), matrix.ravel().tolist(), corners @ matrix[:3, :3] + matrix[3, :3]

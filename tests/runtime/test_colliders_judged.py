@@ -10,7 +10,7 @@ import pytest
 import trimesh
 from scipy.spatial.transform import Rotation
 
-from assetproc.sidecar import records as r
+from assetproc.sidecar.models import BoxCollider, CapsuleCollider, HullCollider, MeshCollider, SphereCollider
 from tests.conftest import needs, npm_package
 from tests.runtime.runtimes import Python
 from tests.runtime.samples import colliding
@@ -30,17 +30,17 @@ def random_collider(dice, kind):
     [radius] = numbers(dice, 0.2, 1, 1)
     if kind == "box":
         rotation = Rotation.from_quat(dice.normal(size=4)).as_quat().astype(np.float32).tolist()
-        return r.BoxCollider(None, center=center, half_extents=numbers(dice, 0.1, 1, 3), rotation=rotation)
+        return BoxCollider(None, center=center, half_extents=numbers(dice, 0.1, 1, 3), rotation=rotation)
     if kind == "sphere":
-        return r.SphereCollider(None, center=center, radius=radius)
+        return SphereCollider(None, center=center, radius=radius)
     if kind == "capsule":
-        return r.CapsuleCollider(None, a=center, b=end, radius=radius)
+        return CapsuleCollider(None, a=center, b=end, radius=radius)
     if kind == "hull":
         hull = trimesh.convex.convex_hull(numbers(dice, -1.2, 1.2, (12, 3)))
-        return r.HullCollider(None, vertices=hull.vertices.tolist(), triangles=hull.faces.tolist())
+        return HullCollider(None, vertices=hull.vertices.tolist(), triangles=hull.faces.tolist())
     corners = np.float32(dice.uniform(-1.5, 1.5, (12, 1, 3)) + dice.uniform(-0.7, 0.7, (12, 3, 3)))
     triangles = np.arange(36).reshape(-1, 3).tolist()
-    return r.MeshCollider(None, vertices=corners.reshape(-1, 3).tolist(), triangles=triangles)
+    return MeshCollider(None, vertices=corners.reshape(-1, 3).tolist(), triangles=triangles)
 
 
 def random_model(dice, kinds):
@@ -159,7 +159,7 @@ def rays_at_a_rough_ball():
     """Each with trimesh's crossings of all 320 triangles, none passed over by a tree."""
     dice, mesh = np.random.default_rng(4), trimesh.creation.icosphere(2)
     vertices = np.float32(mesh.vertices * dice.uniform(1, 2, (len(mesh.vertices), 1))).tolist()
-    model, found = colliding(r.MeshCollider(None, vertices=vertices, triangles=mesh.faces.tolist())), []
+    model, found = colliding(MeshCollider(None, vertices=vertices, triangles=mesh.faces.tolist())), []
     for _ in range(60):
         matrix, (origin, direction) = random_world(dice, 1.5), random_ray(dice)
         triangles = moved(vertices, matrix)[mesh.faces]

@@ -1,12 +1,14 @@
 """What each format's reader returns."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PIL import Image
 
 from assetproc.formats.images.animations import Picture
-from assetproc.formats.images.aseprite import Aseprite
+
+if TYPE_CHECKING:
+    from assetproc.formats.images.aseprite import Aseprite
 
 
 class Decoded(NamedTuple):
@@ -14,7 +16,7 @@ class Decoded(NamedTuple):
     picture_count: int
     pictures: Callable[[], Iterator[Picture]]  # decodes one at a time, from the first, each time that it is called
     is_lossy: bool = False
-    aseprite: Aseprite | None = None
+    aseprite: "Aseprite | None" = None
 
 
 def still(size: tuple[int, int], decode: Callable[[], Image.Image]) -> Decoded:

@@ -13,10 +13,8 @@ from assetproc.formats.images.pixels import to_rgba
 
 
 def open_file(plugin: str, data: bytes) -> ImageFile.ImageFile:
-    image: ImageFile.ImageFile = getattr(import_module(f"PIL.{plugin}ImagePlugin"), f"{plugin}ImageFile")(
-        io.BytesIO(data)
-    )
-    return image
+    file_class: type[ImageFile.ImageFile] = getattr(import_module(f"PIL.{plugin}ImagePlugin"), f"{plugin}ImageFile")
+    return file_class(io.BytesIO(data))
 
 
 def read(plugin: str, data: bytes) -> Decoded:

@@ -1,16 +1,16 @@
 """PNG and APNG. Pillow sees only the chunks that make the pixels, since it fails on faults in the others."""
 
-import io
 import struct
 import zlib
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, PngImagePlugin
+from PIL import Image
 
 from assetproc.formats.images.animations import Disposal, StoredFrame, compose
 from assetproc.formats.images.decoded import Decoded, still
 from assetproc.formats.images.errors import unsupported
+from assetproc.formats.images.pillow import open_file
 from assetproc.formats.images.pixels import to_rgba
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -110,7 +110,7 @@ def _new_chunk(kind: bytes, body: bytes) -> bytes:
 
 
 def _decode(data: bytes) -> Image.Image:
-    image = PngImagePlugin.PngImageFile(io.BytesIO(data))
+    image = open_file("Png", data)
     return _with_clear_color(image, data) if "transparency" in image.info and image.mode != "P" else to_rgba(image)
 
 
@@ -124,7 +124,7 @@ def _with_clear_color(image: Image.Image, data: bytes) -> Image.Image:
     elif depth == 8:
         clear = (samples == key).all(axis=2)
     else:
-        low_bytes = PngImagePlugin.PngImageFile(io.BytesIO(data))
+        low_bytes = open_file("Png", data)
         low_bytes.tile = [low_bytes.tile[0]._replace(args="RGB;16L")]
         clear = ((samples == np.right_shift(key, 8)) & (np.asarray(low_bytes) == np.bitwise_and(key, 255))).all(axis=2)
     rgba = to_rgba(image)

@@ -1,22 +1,13 @@
-"""Tells a file's format from its first bytes. The parent process uses this too, so it imports no library."""
+"""Identifies an image's format from its first bytes. The main process uses this, so it must not import Pillow."""
 
 import re
 
-HEAD_BYTES = 1024  # enough for every test here
+from assetproc.formats.images import IMAGE_FORMATS, ImageFormat
 
-_READ = {
-    "PNG": rb"\x89PNG",
-    "Aseprite": rb".{4}\xe0\xa5.{6}[\x08\x10\x20]\x00",  # before those that its first field, a length, could spell
-    "GIF": rb"GIF8",
-    "WebP": rb"RIFF.{4}WEBP",
-    "BMP": rb"BM",
-    "DDS": rb"DDS ",
-    "QOI": rb"qoif",
-    "PSD": rb"8BPS",
-    "TIFF": rb"II[*+]\x00|MM\x00[*+]",
-    "JPEG": rb"\xff\xd8",
-}
-_NOT_READ = {
+HEAD_BYTES = 1024  # enough of a file to match any signature
+
+# These formats are recognised only so that the error can name them.
+_UNSUPPORTED = {
     "AVIF": rb".{4}ftyp.{0,32}avi[fs]",
     "HEIF": rb".{4}ftyp(hei[cmsx]|hev[cx]|m[is]f1)",
     "JPEG XL": rb"\xff\x0a|\x00\x00\x00\x0cJXL ",
@@ -43,21 +34,25 @@ _NOT_READ = {
     "PDF": rb"%PDF",
     "SVG": rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<svg",
 }
-_OTHER_ASE = rb"ASEF|(\xef\xbb\xbf)?\s*\*[0-9A-Z_]{4}"  # Adobe's swatches, and 3ds Max's text scenes
+# Adobe's colour swatches and 3ds Max's text scenes share the .ase extension with Aseprite.
+_OTHER_ASE = rb"ASEF|(\xef\xbb\xbf)?\s*\*[0-9A-Z_]{4}"
 
-_ANY_READ = re.compile(b"|".join(b"(?P<%s>%s)" % (name.encode(), start) for name, start in _READ.items()), re.DOTALL)
 
-
-def format_of(data: bytes) -> str | None:
-    """One of the formats that assetproc reads. TGA has no signature."""
-    match = _ANY_READ.match(data)
-    return match.lastgroup if match else None
+def format_of(data: bytes, name: str = "") -> ImageFormat | None:
+    """Return the format of the file that has these bytes and this file name, or None if no reader supports it."""
+    extension = name.rpartition(".")[2].lower()
+    candidates = (format for format in IMAGE_FORMATS if not format.needs_extension or extension in format.extensions)
+    return next((format for format in candidates if re.match(format.signature, data, re.DOTALL)), None)
 
 
 def unsupported_format_of(data: bytes) -> str | None:
-    return next((name for name, start in _NOT_READ.items() if re.match(start, data[:HEAD_BYTES], re.DOTALL)), None)
+    """Return the name of the file's format, if it is a well-known one that has no reader."""
+    return next((name for name, start in _UNSUPPORTED.items() if re.match(start, data[:HEAD_BYTES], re.DOTALL)), None)
 
 
 def is_another_programs_ase(head: bytes) -> bool:
-    """Not so for an empty or damaged file or an LFS pointer, each of which must be reported."""
+    """Return whether an .ase file that starts with these bytes holds Adobe swatches or a 3ds Max scene.
+
+    An empty file, a damaged file and a Git LFS pointer return False, so that the build reports them.
+    """
     return format_of(head) is None and re.match(_OTHER_ASE, head) is not None

@@ -9,8 +9,6 @@ from assetproc.formats.images.errors import unsupported
 from assetproc.formats.images.pixels import opaque_if_blank, to_rgba
 
 _HEADER = struct.Struct("<3B2HB4x2H2B")
-_IMAGE_TYPES = (1, 2, 3, 9, 10, 11, 32, 33)
-_DEPTHS = (1, 8, 15, 16, 24, 32)
 _RUN_LENGTH = 8  # added to the image type
 _ALPHA_BITS, _RIGHT_TO_LEFT, _TOP_DOWN = 0x0F, 0x10, 0x20
 # By bits a pixel: Pillow's mode, and its name for the stored layout.
@@ -18,11 +16,6 @@ _COLORS = {15: ("RGBA", "BGRA;15"), 16: ("RGBA", "BGRA;15"), 24: ("RGB", "BGR"),
 _LAYOUTS = {1: {8: ("P", "P")}, 2: _COLORS, 3: {8: ("L", "L"), 16: ("LA", "LA")}}  # by image type
 _LONGEST_ROW = 1 << 25  # that Pillow's codecs take
 _NOT_ALPHA = (b"\0", b"\1", b"\2")  # attribute types: none, undefined data to ignore, and undefined data to keep
-
-
-def has_header(data: bytes) -> bool:
-    """TGA has no signature, so this tells only that the file could be one."""
-    return len(data) >= _HEADER.size and data[1] <= 1 and data[2] in _IMAGE_TYPES and data[16] in _DEPTHS
 
 
 def read(data: bytes) -> Decoded:

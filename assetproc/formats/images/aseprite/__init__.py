@@ -12,7 +12,8 @@ from assetproc.formats.images.animations import Picture
 from assetproc.formats.images.aseprite.chunks import read_document
 from assetproc.formats.images.aseprite.document import Slice
 from assetproc.formats.images.aseprite.drawing import Painter, Selection, check_work
-from assetproc.formats.images.errors import explain
+from assetproc.formats.images.decoded import Decoded
+from assetproc.formats.images.errors import reporting_damage
 from assetproc.sidecar.sprites import Tag
 
 __all__ = ["Aseprite", "Slice"]
@@ -20,6 +21,11 @@ __all__ = ["Aseprite", "Slice"]
 MAX_LAYERS = 4096
 MAX_TRANSLUCENT_DEPTH = 16
 MAX_SLICES_IN_ALL_FRAMES = 2**20
+
+
+def read(data: bytes) -> Decoded:
+    sprite = Aseprite(data)
+    return Decoded(sprite.size, sprite.frame_count, sprite.art, aseprite=sprite)
 
 
 class Aseprite:
@@ -41,7 +47,7 @@ class Aseprite:
         self._slices = self._uniquely_named_slices()
         self.slice_names = list(self._slices)
 
-    def art(self, is_shape: Callable[[str], bool]) -> Iterator[Picture]:
+    def art(self, is_shape: Callable[[str], bool] = lambda _: False) -> Iterator[Picture]:
         """Each frame's visible layers, less the layers and groups whose names say that they are shapes."""
         selection = self._select(None, is_shape)
         for frame in self._document.frames:
@@ -51,10 +57,8 @@ class Aseprite:
         """The layers and groups of that name alone, as if visible and opaque. A group's hidden layers stay out."""
         if name not in self._selections:
             self._selections[name] = self._select(name, lambda _: False)
-        try:
+        with reporting_damage():
             return self._painter.draw(self._document.frames[frame], self._selections[name])
-        except Exception as fault:
-            raise explain(fault) from None
 
     def slices_at(self, frame: int) -> dict[str, Slice]:
         """A key holds until the next, and one without area hides its slice."""

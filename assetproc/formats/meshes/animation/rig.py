@@ -1,8 +1,8 @@
 """Nodes' placements, carried down the hierarchy into the model's space."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -13,8 +13,14 @@ from assetproc.formats.meshes.animation.curves import constant
 from assetproc.geometry.arrays import Floats
 from assetproc.geometry.transforms import product
 
-if TYPE_CHECKING:
-    from assetproc.kinds.model.scene import SceneNode
+
+class TreeNode(Protocol):
+    """A node of the scene, with the index of its parent in the scene and its own index in `Graph.nodes`."""
+
+    @property
+    def parent(self) -> int | None: ...
+    @property
+    def graph_node(self) -> int: ...
 
 
 class World(NamedTuple):
@@ -49,7 +55,7 @@ def placed(parent: World, placement: Placement, inherited_scale: Arc | None) -> 
 class Rig:
     """Those of a scene's nodes that are joints, or above one."""
 
-    def __init__(self, nodes: "list[SceneNode]", joints: Iterable[int], animation: Animation, above: Floats) -> None:
+    def __init__(self, nodes: Sequence[TreeNode], joints: Iterable[int], animation: Animation, above: Floats) -> None:
         self._nodes, self._animation = nodes, animation
         self._root = fixed(product(above, animation.root))
         self._children: defaultdict[int | None, list[int]] = defaultdict(list)

@@ -42,6 +42,11 @@ def test_every_spelling_reads_as_the_clean_file(path, spelling):
     assert (labels(model), boxes(model)) == ([("Aile é", "Material #25", 1)], [(0, 0, 0, 1.5, 2, 3)])
 
 
+def test_materials_stay_apart_though_their_names_are_not_utf_8(path):
+    text = f"{VERTICES}usemtl 赤\nf 1 2 3\nusemtl 青\nf 1 2 4\n".encode("gbk")
+    assert labels(measure(path, text)) == [("", "\ufffd\ufffd", 1)] * 2
+
+
 def test_a_geometry_is_one_material_in_one_run(path):
     statements = "F;o A;usemtl red;F;usemtl blue;F;usemtl red;F;g left wheel;F;g unused;g;F;o A;usemtl;F"
     assert labels(measure(path, VERTICES + statements.replace("F", "f 1 2 3").replace(";", "\n"))) == [

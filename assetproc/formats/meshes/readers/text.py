@@ -8,6 +8,7 @@ import warnings
 import numpy as np
 
 from assetproc.diagnostics import AssetError
+from assetproc.files.text import decode_text
 from assetproc.formats.meshes.limits import damaged
 from assetproc.geometry.arrays import Floats, Indices
 
@@ -18,11 +19,13 @@ _NOT_FINITE = re.compile(rb"1[.,]#[A-Z]+\d*(?:e[-+]\d+)?|nan\(\w*\)")
 
 
 def utf8(data: bytes) -> bytes:
-    """The text in UTF-8, without a byte order mark."""
-    encoding = json.detect_encoding(data)
-    if encoding.startswith("utf-8"):  # left as bytes, since a binary body may follow a header
-        return data.removeprefix(codecs.BOM_UTF8)
-    return data.decode(encoding, "replace").encode()
+    """Convert UTF-16 to UTF-8, and return any other file unchanged except for a byte order mark.
+
+    Decoding every file would corrupt a binary body after a text header. It would also merge different names in an
+    encoding such as Shift JIS, because their letters would all become U+FFFD.
+    """
+    is_8_bit = json.detect_encoding(data).startswith("utf-8")
+    return data.removeprefix(codecs.BOM_UTF8) if is_8_bit else decode_text(data).encode()
 
 
 def name(raw: bytes) -> str:

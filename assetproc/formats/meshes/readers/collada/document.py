@@ -6,8 +6,9 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from assetproc.diagnostics import AssetError, Code
+from assetproc.files.text import decode_text
 from assetproc.formats.meshes.limits import damaged
-from assetproc.formats.meshes.readers.text import numbers, utf8
+from assetproc.formats.meshes.readers.text import numbers
 from assetproc.geometry.arrays import Floats
 
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -61,7 +62,7 @@ def parse(data: bytes) -> Element:
     parser.EndElementHandler = lambda tag: builder.end(tag.rpartition(":")[2])
     parser.CharacterDataHandler = builder.data
     try:
-        parser.Parse(_well_formed(utf8(data)).decode(errors="replace"), True)
+        parser.Parse(_well_formed(decode_text(data).encode()), True)
     except expat.ExpatError as fault:
         raise damaged(
             f"its XML is cut short or damaged ({expat.ErrorString(fault.code)}, line {fault.lineno})"

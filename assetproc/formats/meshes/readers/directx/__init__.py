@@ -1,5 +1,1 @@
-"""DirectX .x, after the X File Format Reference of Direct3D 9."""
-
-from assetproc.formats.meshes.readers.directx.frames import read
-
-__all__ = ["read"]
+"""Reads DirectX .x files, following the X File Format Reference of Direct3D 9. Start at frames.py."""

@@ -1,5 +1,1 @@
-"""Autodesk FBX, ASCII and binary, through ufbx."""
-
-from assetproc.formats.meshes.readers.fbx.nodes import read
-
-__all__ = ["read"]
+"""Reads ASCII and binary FBX with the ufbx library. Start at nodes.py."""

@@ -1,5 +1,1 @@
-"""glTF 2.0 and GLB, after the Khronos specification."""
-
-from assetproc.formats.meshes.readers.gltf.nodes import read
-
-__all__ = ["read"]
+"""Reads glTF 2.0 and GLB, following the Khronos specification. Start at nodes.py."""

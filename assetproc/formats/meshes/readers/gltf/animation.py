@@ -47,7 +47,7 @@ def read_animation(accessors: Accessors, nodes: Sequence[Node], globs: Sequence[
     stored = accessors.document.animations or []
     try:
         names = [each.name or "" for each in msgspec.convert(stored, list[gltf.Named])]
-    except (msgspec.ValidationError, SystemError) as fault:
+    except msgspec.ValidationError as fault:
         raise AssetError(Code.BAD_ANIMATION, f"an animation is not valid glTF ({fault}); export it again") from None
     reader = _Reader(accessors, nodes)
     clips = [
@@ -59,7 +59,7 @@ def read_animation(accessors: Accessors, nodes: Sequence[Node], globs: Sequence[
 def _typed(name: str, stored: object) -> gltf.Animation:
     try:
         return msgspec.convert(stored, gltf.Animation, strict=False)
-    except (msgspec.ValidationError, SystemError) as fault:
+    except msgspec.ValidationError as fault:
         raise bad_clip(name, f"something is not valid glTF ({fault})") from None
 
 

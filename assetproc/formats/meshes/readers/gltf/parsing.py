@@ -8,9 +8,10 @@ from typing import Any
 import msgspec
 
 from assetproc.diagnostics import AssetError, Code
+from assetproc.files.text import decode_text
 from assetproc.formats.meshes.limits import MAX_NODES, check_limit, damaged
 from assetproc.formats.meshes.readers.gltf.document import Document
-from assetproc.formats.meshes.readers.text import PADDING, utf8
+from assetproc.formats.meshes.readers.text import PADDING
 
 _HONOURED = {
     "EXT_mesh_gpu_instancing",
@@ -30,13 +31,13 @@ _HARMLESS = (
 def parse(data: bytes) -> tuple[Document, memoryview | None]:
     """The document, and the binary chunk if the file is a GLB with one. The content decides, not the ending."""
     text, binary = _chunks(data) if data.startswith(b"glTF") else (data, None)
-    tree = _json(utf8(text).rstrip(PADDING).decode(errors="replace"))
+    tree = _json(decode_text(text).rstrip(PADDING.decode()))
     _check_version(tree)
     if isinstance(tree.get("nodes"), list):
         check_limit(len(tree["nodes"]), MAX_NODES, "nodes")
     try:
         document = msgspec.convert(tree, Document, strict=False)
-    except (msgspec.ValidationError, SystemError) as fault:  # msgspec 0.19 raises the second if a real overflows
+    except msgspec.ValidationError as fault:
         raise damaged(f"it is not valid glTF ({fault})") from None
     for extension in document.extensions_required:
         if extension not in _HONOURED and not re.search(_HARMLESS, extension):

@@ -4,6 +4,7 @@ import json
 import struct
 
 import numpy as np
+import pytest
 from PIL import Image
 
 from assetproc.formats.images import IMAGE_EXTENSIONS
@@ -57,6 +58,7 @@ def test_a_model_of_each_format(game):
     assert boxes == {ending: {"min": [0, 0, 0], "max": [1, 2, 3]} for ending in models}
 
 
+@pytest.mark.slow
 def test_volumes_colliders_previews_and_a_bundle(game):
     game.write("art/a.obj", TETRAHEDRON)
     game.write("art/b.png", png(ART))

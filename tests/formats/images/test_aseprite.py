@@ -199,6 +199,7 @@ def test_slices_that_share_a_name_are_all_kept():
     assert ["'hit'" in warning.message for warning in sprite.warnings] == [True]
 
 
+@pytest.mark.fuzz
 def test_a_damaged_cel_never_gives_pixels_that_fail_its_checksum():
     pixels = np.random.default_rng(0).choice([0, 101], (16, 4, 4)).repeat(4, axis=1).astype(np.uint8)
     pixels[..., 3] = 255
@@ -255,6 +256,7 @@ def test_bad_files(tmp_path, code, index):
     assert codes(measure(tmp_path, BAD_FILES[code][index], "a.aseprite")) == [f"error {code}"]
 
 
+@pytest.mark.fuzz
 @pytest.mark.parametrize("depth", [32, INDEXED])
 def test_any_bytes_give_a_result_or_a_diagnostic(tmp_path, depth):
     tile = "#b .#" if depth == 32 else [[1, 0], [0, 1]]

@@ -198,6 +198,7 @@ def test_bad_images(tmp_path, data, settings, code):
     assert codes(measure(tmp_path, data, **settings)) == [f"error {code}"]
 
 
+@pytest.mark.fuzz
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("kind", ["apng", "gif", "JPEG", "TIFF", "WEBP", *SECOND_PIXEL_ONLY])
 def test_any_bytes_give_a_result_or_a_diagnostic(tmp_path, kind):

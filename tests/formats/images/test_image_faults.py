@@ -48,6 +48,7 @@ def test_damage_to_what_makes_a_pngs_pixels_is_not_passed_over(tmp_path, kind):
     assert codes(measure(tmp_path, bytes(data))) == ["error unreadable"]
 
 
+@pytest.mark.fuzz
 @pytest.mark.parametrize("kind", PNGS)
 def test_damage_to_a_pngs_pixels_never_gives_other_pixels(kind):
     def pixels(data):

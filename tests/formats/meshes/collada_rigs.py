@@ -1,4 +1,4 @@
-"""COLLADA files with skins and morphs, around the triangle of tests/models/files.py."""
+"""COLLADA files with skins and morphs, around the triangle of tests/kinds/model/files.py."""
 
 from tests.kinds.model.files import dae, dae_geometry
 

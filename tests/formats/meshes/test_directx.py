@@ -87,6 +87,7 @@ def test_materials_come_by_first_use_and_lines_are_passed_over(path):
     assert boxes(model) == [(-1, 0, -3, 1, 2, 0), (0, 0, -3, 1, 2, 0)]
 
 
+@pytest.mark.fuzz
 @pytest.mark.parametrize("whole", [TEXT.rstrip(), x_binary(), x_compressed(x_binary())], ids=["txt", "bin", "zip"])
 def test_a_file_cut_within_its_frame_is_refused(path, whole):
     for size in range(len(whole) - 150, len(whole)):

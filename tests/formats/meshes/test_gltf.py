@@ -175,6 +175,7 @@ def test_a_missing_or_short_buffer_is_named(path, tmp_path):
     assert refusal(path, gltf.text("a.bin")).startswith("unreadable: buffer 0 is cut short")
 
 
+@pytest.mark.fuzz
 @pytest.mark.parametrize("whole", [CLEAN, gltf_triangle().glb()], ids=["gltf", "glb"])
 def test_a_file_cut_anywhere_is_refused(path, whole):
     for size in range(1, len(whole), 3):

@@ -82,6 +82,7 @@ def test_a_point_cloud_is_empty(path):
     assert measure(path, ply(VERTICES, [])).geometries == []
 
 
+@pytest.mark.fuzz
 @pytest.mark.parametrize("form", FORMS)
 def test_a_file_cut_anywhere_is_refused(path, form):
     whole = ply(TRIANGLE, [[0, 1, 2], [0, 1, 2, 0]], form)

@@ -56,6 +56,7 @@ def test_what_trimesh_writes(path, form):
     assert (boxes(model), model.triangles) == ([(-1, 2, 3, 4, 5, 6.5)], 12)
 
 
+@pytest.mark.fuzz
 @pytest.mark.parametrize("whole", [TEXT.removesuffix(" Part 1\n"), stl_binary([TRIANGLE] * 2, b"solid")], ids=type)
 def test_a_file_cut_anywhere_is_refused(path, whole):
     for size in range(1, len(whole)):

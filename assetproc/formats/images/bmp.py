@@ -1,4 +1,8 @@
-"""BMP. Pixels of 16 and 32 bits are unpacked here, since Pillow knows few of their layouts and drops some alpha."""
+"""Reads BMP images.
+
+Pillow knows only a few layouts of 16-bit and 32-bit pixels, and drops the alpha of some. So this module unpacks 32-bit
+and bit-field pixels itself, and leaves the rest to Pillow.
+"""
 
 import struct
 
@@ -9,12 +13,13 @@ from assetproc.formats.images.decoded import Decoded, still
 from assetproc.formats.images.errors import unsupported
 from assetproc.formats.images.pixels import BGRA_MASKS, from_bit_fields, opaque_if_blank
 
-_OLDEST_HEADER = 12
-_HEADERS = (40, 52, 56, 64, 108, 124)  # by their lengths
-_FIRST_WITH_ALPHA_MASK = 56
-_PLAIN, _RLE8, _RLE4, _BIT_FIELDS, _ALPHA_BIT_FIELDS = 0, 1, 2, 3, 6
+_OS2_HEADER_SIZE = 12
+_HEADER_SIZES = (40, 52, 56, 64, 108, 124)
+_HEADER_SIZE_WITH_ALPHA_MASK = 56
+_UNCOMPRESSED, _RLE8, _RLE4, _BIT_FIELDS, _ALPHA_BIT_FIELDS = 0, 1, 2, 3, 6
+# The valid bits per pixel for each compression type.
 _DEPTHS = {
-    _PLAIN: (1, 4, 8, 16, 24, 32),
+    _UNCOMPRESSED: (1, 4, 8, 16, 24, 32),
     _RLE8: (8,),
     _RLE4: (4,),
     _BIT_FIELDS: (16, 24, 32),
@@ -24,22 +29,22 @@ _MASKS_OFFSET = 54
 
 
 def read(data: bytes) -> Decoded:
-    start, header = struct.unpack_from("<2I", data, 10)
-    if header == _OLDEST_HEADER:
+    start, header_size = struct.unpack_from("<2I", data, 10)
+    if header_size == _OS2_HEADER_SIZE:
         return pillow.read("Bmp", data)
-    if header not in _HEADERS:
-        raise unsupported(f"a BMP with a header of {header} bytes")
+    if header_size not in _HEADER_SIZES:
+        raise unsupported(f"a BMP with a header of {header_size} bytes")
     width, height, bits, compression = struct.unpack_from("<2i2xHI", data, 18)
     if bits not in _DEPTHS.get(compression, ()):
         raise unsupported(f"a BMP of {bits} bits a pixel with compression {compression}")
     if compression in (_BIT_FIELDS, _ALPHA_BIT_FIELDS):
-        count = 4 if header >= _FIRST_WITH_ALPHA_MASK or compression == _ALPHA_BIT_FIELDS else 3
-        masks = struct.unpack_from(f"<{count}I", data, _MASKS_OFFSET)
+        mask_count = 4 if header_size >= _HEADER_SIZE_WITH_ALPHA_MASK or compression == _ALPHA_BIT_FIELDS else 3
+        masks = struct.unpack_from(f"<{mask_count}I", data, _MASKS_OFFSET)
     elif bits == 32:
-        count, masks = 0, BGRA_MASKS
+        mask_count, masks = 0, BGRA_MASKS
     else:
         return pillow.read("Bmp", data)
-    size, start = (width, abs(height)), start or max(14 + header, _MASKS_OFFSET + 4 * count)
+    size, start = (width, abs(height)), start or max(14 + header_size, _MASKS_OFFSET + 4 * mask_count)
 
     def decode() -> Image.Image:
         stride = (width * bits + 31) // 32 * 4

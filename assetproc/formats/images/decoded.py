@@ -1,4 +1,4 @@
-"""What each format's reader returns."""
+"""The record that every image reader returns."""
 
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,12 +12,15 @@ if TYPE_CHECKING:
 
 
 class Decoded(NamedTuple):
+    """An opened image. Its pixels are not decoded until `pictures` is called."""
+
     size: tuple[int, int]
     picture_count: int
-    pictures: Callable[[], Iterator[Picture]]  # decodes one at a time, from the first, each time that it is called
+    pictures: Callable[[], Iterator[Picture]]  # each call starts at the first picture and decodes one at a time
     is_lossy: bool = False
     aseprite: "Aseprite | None" = None
 
 
 def still(size: tuple[int, int], decode: Callable[[], Image.Image]) -> Decoded:
+    """Return a Decoded for an image that has a single picture."""
     return Decoded(size, 1, lambda: iter([Picture(decode())]))

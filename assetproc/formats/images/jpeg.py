@@ -1,4 +1,8 @@
-"""JPEG. Pillow parses EXIF, ICC and the like as it opens one, and fails on faults in them, so it is given none."""
+"""Reads JPEG images.
+
+Pillow parses EXIF, ICC and other metadata when it opens a file, and fails if any of it is malformed. So the metadata
+segments are removed first.
+"""
 
 import struct
 
@@ -11,7 +15,7 @@ _APPLICATION_AND_COMMENT = range(0xE0, 0xFF)
 _STARTS_OF_FRAME = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _HIERARCHICAL = {0xC5, 0xC6, 0xC7, 0xCD, 0xCE, 0xCF}
 _JPEG_LS = 0xF7
-_COLOR_SPACE_SEGMENTS = (b"JFIF\0", b"Adobe")  # these say whether the channels are YCbCr
+_COLOR_SPACE_SEGMENTS = (b"JFIF\0", b"Adobe")  # these are kept, since they say whether the channels are YCbCr
 _SHORTEST_COLOR_SPACE_SEGMENT = 14
 
 

@@ -1,4 +1,4 @@
-"""Opens a file with one of Pillow's plug-ins. Only the one that is needed gets imported."""
+"""Opens an image with one of Pillow's format plug-ins, without importing the others."""
 
 import io
 import warnings
@@ -13,20 +13,23 @@ from assetproc.formats.images.pixels import to_rgba
 
 
 def open_file(plugin: str, data: bytes) -> ImageFile.ImageFile:
+    """Open a file with the named plug-in. For example, "Png" selects PIL.PngImagePlugin."""
     file_class: type[ImageFile.ImageFile] = getattr(import_module(f"PIL.{plugin}ImagePlugin"), f"{plugin}ImageFile")
     return file_class(io.BytesIO(data))
 
 
 def read(plugin: str, data: bytes) -> Decoded:
+    """Read a still image that Pillow can decode unaided."""
     image = open_file(plugin, data)
     return still(image.size, lambda: to_rgba(image))
 
 
 @contextmanager
-def own_limits() -> Iterator[None]:
-    """For the TIFF and WebP plug-ins, which apply Pillow's limit on size. It is lower than ours.
+def without_size_limit() -> Iterator[None]:
+    """Turn off Pillow's warnings and its limit on image size, which is lower than assetproc's limit.
 
-    The limit is the whole process's, so it is put back. The PNG reader must not use this: the caller's process runs it.
+    The TIFF and WebP plug-ins need this. The limit is global, so it is restored afterwards. The PNG reader must not use
+    this function, because it also runs in the process of a program that calls assetproc as a library.
     """
     limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
     try:

@@ -1,4 +1,4 @@
-"""Work on pixels that several formats share."""
+"""Pixel operations that several image readers share."""
 
 from collections.abc import Sequence
 
@@ -10,20 +10,23 @@ BGRA_MASKS = (0xFF0000, 0xFF00, 0xFF, 0xFF000000)
 
 def to_rgba(image: Image.Image) -> Image.Image:
     image.load()
-    if image.mode.startswith("I;16"):  # convert() would clip these, not scale them
+    if image.mode.startswith("I;16"):  # convert() would clip 16-bit samples instead of scaling them
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     return image if image.mode == "RGBA" else image.convert("RGBA")
 
 
 def opaque_if_blank(image: Image.Image) -> Image.Image:
-    """In BMP and TGA, an alpha channel of zeros is usually padding."""
+    """Make the image opaque if its alpha is zero everywhere. In BMP and TGA, such alpha is usually padding."""
     if image.getchannel("A").getbbox() is None:
         image.putalpha(255)
     return image
 
 
 def from_bit_fields(data: bytes, size: tuple[int, int], stride: int, bits: int, masks: Sequence[int]) -> Image.Image:
-    """Little-endian pixels with a mask each for red, green, blue and alpha. A channel without one is at its fullest."""
+    """Unpack little-endian pixels into an RGBA image, given bit masks for red, green, blue and alpha.
+
+    `stride` is the number of bytes per row, and `bits` is the bits per pixel. A channel with no mask is set to 255.
+    """
     (width, height), pixel_bytes = size, bits // 8
     if len(data) < stride * (height - 1) + width * pixel_bytes:
         raise EOFError
@@ -36,7 +39,7 @@ def from_bit_fields(data: bytes, size: tuple[int, int], stride: int, bits: int, 
         if mask >> shift == 255 and shift % 8 == 0:
             rgba[..., channel] = stored[..., shift // 8]
             continue
-        shift = max(shift, mask.bit_length() - 16)  # 16 bits of a field are plenty, and keep the table small
+        shift = max(shift, mask.bit_length() - 16)  # use at most the top 16 bits, to keep `levels` small
         words = sum(stored[..., byte].astype(np.uint32) << 8 * byte for byte in range(pixel_bytes))
         levels = np.arange((mask >> shift) + 1) * 255 // (mask >> shift)
         rgba[..., channel] = levels.astype(np.uint8)[(words & mask) >> shift]
@@ -44,7 +47,7 @@ def from_bit_fields(data: bytes, size: tuple[int, int], stride: int, bits: int, 
 
 
 def crop(image: Image.Image, box: tuple[int, int, int, int]) -> Image.Image:
-    """Image.crop, without Pillow's limit on size, which is lower than ours and belongs to the whole process."""
+    """Crop like Image.crop, but without Pillow's global limit on image size, which is lower than assetproc's."""
     left, top, right, bottom = box
     part = Image.new(image.mode, (right - left, bottom - top))
     part.paste(image, (-left, -top))
@@ -52,7 +55,7 @@ def crop(image: Image.Image, box: tuple[int, int, int, int]) -> Image.Image:
 
 
 def draw_over(canvas: Image.Image, picture: Image.Image, position: tuple[int, int]) -> None:
-    """Both are RGBA. The picture may pass the canvas's edges."""
+    """Alpha-blend an RGBA picture onto an RGBA canvas, clipping it at the canvas's edges."""
     x, y = position
     left, top = max(x, 0), max(y, 0)
     right, bottom = min(x + picture.width, canvas.width), min(y + picture.height, canvas.height)

@@ -1,4 +1,7 @@
-"""PNG and APNG. Pillow sees only the chunks that make the pixels, since it fails on faults in the others."""
+"""Reads PNG and APNG images.
+
+Pillow fails on malformed metadata, so it is given only the chunks that affect the pixels.
+"""
 
 import struct
 import zlib
@@ -7,24 +10,24 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from assetproc.formats.images.animations import Disposal, StoredFrame, compose
+from assetproc.formats.images.animations import Disposal, StoredFrame, composite_frames
 from assetproc.formats.images.decoded import Decoded, still
 from assetproc.formats.images.errors import unsupported
 from assetproc.formats.images.pillow import open_file
 from assetproc.formats.images.pixels import to_rgba
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_END = b"\0\0\0\0IEND\xaeB`\x82"
-_PLAIN_RGBA = bytes([8, 6, 0, 0, 0])  # depth, colour type, and no interlacing
+_END_CHUNK = b"\0\0\0\0IEND\xaeB`\x82"
+_PLAIN_RGBA = bytes([8, 6, 0, 0, 0])  # the last five header fields of an 8-bit RGBA image without interlacing
 _PALETTE_CHUNKS = (b"PLTE", b"tRNS")
-_PIXELS_START = {b"IDAT": 8, b"fdAT": 12}  # in a whole chunk
-_INFLATE_BYTES = 1 << 12  # at a time; they make 4 MiB at most
+_PIXELS_START = {b"IDAT": 8, b"fdAT": 12}  # where the pixel data starts within each kind of chunk
+_INFLATE_BYTES = 1 << 12  # compressed bytes to inflate at a time, which expand to 4 MiB at most
 _DISPOSALS: tuple[Disposal, ...] = ("keep", "clear", "restore")
 
 
 class _Chunk(NamedTuple):
     kind: bytes
-    whole: bytes  # with its length, kind and checksum
+    raw: bytes  # the entire chunk, including its length, type and CRC
 
 
 def read(data: bytes) -> Decoded:
@@ -40,15 +43,16 @@ def read(data: bytes) -> Decoded:
         if b"IEND" not in kinds:
             raise EOFError
         frames = _stored_frames(chunks, data[24:29])
-        return Decoded(size, len(frames), lambda: compose(size, frames, _decode))
+        return Decoded(size, len(frames), lambda: composite_frames(size, frames, _decode))
     if b"IDAT" not in kinds:
         raise EOFError
     if data[24:29] == _PLAIN_RGBA:
-        # The commonest sprite. For a small one, Pillow's general reader takes longer than its pixels.
-        pixels = [whole[8:-4] for kind, whole in chunks if kind == b"IDAT"]
+        # Most sprites take this shortcut. For a small image, setting up Pillow's PNG reader takes longer than decoding
+        # the pixels.
+        pixels = [raw[8:-4] for kind, raw in chunks if kind == b"IDAT"]
         return still(size, lambda: Image.frombytes("RGBA", size, b"".join(pixels), "zip", "RGBA"))
-    needed = [whole for kind, whole in chunks if kind == b"IDAT" or kind in _PALETTE_CHUNKS]
-    return still(size, lambda: _decode(b"".join([data[:33], *needed, _END])))
+    needed = [raw for kind, raw in chunks if kind == b"IDAT" or kind in _PALETTE_CHUNKS]
+    return still(size, lambda: _decode(b"".join([data[:33], *needed, _END_CHUNK])))
 
 
 def _chunks(data: bytes) -> list[_Chunk]:
@@ -61,18 +65,19 @@ def _chunks(data: bytes) -> list[_Chunk]:
 
 
 def _check_pixels(chunks: list[_Chunk]) -> None:
-    """Pillow passes over these chunks' checksums, and stops short of zlib's, so damage could give other pixels.
+    """Raise an error if the pixel data is corrupt.
 
-    Many engines load a file in which only a chunk's checksum is wrong, so zlib's has the last word.
+    Pillow checks neither the CRC of a pixel chunk nor zlib's checksum, so it could silently decode the wrong pixels.
+    Many engines load a file in which only a CRC is wrong, so a file is refused only if zlib's checksum fails too.
     """
-    if not any(_has_wrong_checksum(whole) for kind, whole in chunks if kind in _PIXELS_START):
+    if not any(_has_wrong_crc(raw) for kind, raw in chunks if kind in _PIXELS_START):
         return
-    streams = [bytearray()]  # an animation has one for each frame
-    for kind, whole in chunks:
+    streams = [bytearray()]  # an animation has one zlib stream per frame
+    for kind, raw in chunks:
         if kind == b"fcTL":
             streams.append(bytearray())
         elif kind in _PIXELS_START:
-            streams[-1] += whole[_PIXELS_START[kind] : -4]
+            streams[-1] += raw[_PIXELS_START[kind] : -4]
     for packed in filter(None, streams):
         inflater = zlib.decompressobj()
         for start in range(0, len(packed), _INFLATE_BYTES):
@@ -82,24 +87,24 @@ def _check_pixels(chunks: list[_Chunk]) -> None:
             raise ValueError("its pixels fail their checksum")
 
 
-def _has_wrong_checksum(whole: bytes) -> bool:
-    """Not so for a chunk that the file's end cuts short, which decoding judges."""
-    return len(whole) == 12 + int.from_bytes(whole[:4]) and zlib.crc32(whole[4:-4]) != int.from_bytes(whole[-4:])
+def _has_wrong_crc(raw: bytes) -> bool:
+    """Return whether a chunk fails its CRC. A truncated chunk returns False, and is left for the decoder to judge."""
+    return len(raw) == 12 + int.from_bytes(raw[:4]) and zlib.crc32(raw[4:-4]) != int.from_bytes(raw[-4:])
 
 
 def _stored_frames(chunks: list[_Chunk], pixel_format: bytes) -> list[StoredFrame]:
-    """Image data that comes before the first frame control chunk is a fallback for old viewers, and no frame."""
-    palette = b"".join(whole for kind, whole in chunks if kind in _PALETTE_CHUNKS)
+    """Split an APNG into frames. Pixels before the first fcTL chunk are a fallback for old viewers, and are skipped."""
+    palette = b"".join(raw for kind, raw in chunks if kind in _PALETTE_CHUNKS)
     controls: list[tuple[bytes, list[bytes]]] = []
-    for kind, whole in chunks:
+    for kind, raw in chunks:
         if kind == b"fcTL":
-            controls.append((whole[8:-4], []))
+            controls.append((raw[8:-4], []))
         elif kind in (b"IDAT", b"fdAT") and controls:
-            controls[-1][1].append(whole if kind == b"IDAT" else _new_chunk(b"IDAT", whole[12:-4]))
+            controls[-1][1].append(raw if kind == b"IDAT" else _new_chunk(b"IDAT", raw[12:-4]))
     frames = []
     for control, pixels in controls:
         width, height, x, y, numerator, denominator, disposal, blend = struct.unpack(">4x4I2H2B", control)
-        file = [_SIGNATURE, _new_chunk(b"IHDR", control[4:12] + pixel_format), palette, *pixels, _END]
+        file = [_SIGNATURE, _new_chunk(b"IHDR", control[4:12] + pixel_format), palette, *pixels, _END_CHUNK]
         duration_ms = round(1000 * numerator / (denominator or 100))
         frames.append(StoredFrame(file, (x, y, width, height), blend == 1, _DISPOSALS[disposal], duration_ms))
     return frames
@@ -111,11 +116,15 @@ def _new_chunk(kind: bytes, body: bytes) -> bytes:
 
 def _decode(data: bytes) -> Image.Image:
     image = open_file("Png", data)
-    return _with_clear_color(image, data) if "transparency" in image.info and image.mode != "P" else to_rgba(image)
+    has_color_key = "transparency" in image.info and image.mode != "P"
+    return _apply_transparent_color(image, data) if has_color_key else to_rgba(image)
 
 
-def _with_clear_color(image: Image.Image, data: bytes) -> Image.Image:
-    """A grey or RGB PNG names its clear colour in raw samples, whereas Pillow scales or cuts the samples to 8 bits."""
+def _apply_transparent_color(image: Image.Image, data: bytes) -> Image.Image:
+    """Convert a grey or RGB image to RGBA, making the colour in its tRNS chunk transparent.
+
+    The chunk states that colour at the file's own bit depth, but Pillow converts most samples to 8 bits.
+    """
     depth, key = data[24], image.info.pop("transparency")
     samples = np.asarray(image)
     if image.mode != "RGB":
@@ -124,6 +133,7 @@ def _with_clear_color(image: Image.Image, data: bytes) -> Image.Image:
     elif depth == 8:
         clear = (samples == key).all(axis=2)
     else:
+        # Pillow keeps only the high byte of a 16-bit RGB sample. Decoding again as little-endian yields the low byte.
         low_bytes = open_file("Png", data)
         low_bytes.tile = [low_bytes.tile[0]._replace(args="RGB;16L")]
         clear = ((samples == np.right_shift(key, 8)) & (np.asarray(low_bytes) == np.bitwise_and(key, 255))).all(axis=2)

@@ -1,11 +1,11 @@
-"""WebP, still or animated. libwebp composes the frames itself."""
+"""Reads still and animated WebP images. libwebp composites the frames itself."""
 
 import struct
 from collections.abc import Iterator
 
 from assetproc.formats.images.animations import Picture
 from assetproc.formats.images.decoded import Decoded
-from assetproc.formats.images.pillow import open_file, own_limits
+from assetproc.formats.images.pillow import open_file, without_size_limit
 
 _ANIMATED, _ALPHA = 0x02, 0x10  # flags in the VP8X chunk
 _METADATA = (b"ICCP", b"EXIF", b"XMP ")
@@ -13,7 +13,7 @@ _METADATA = (b"ICCP", b"EXIF", b"XMP ")
 
 def read(data: bytes) -> Decoded:
     data = _without_metadata(data)
-    with own_limits():
+    with without_size_limit():
         image = open_file("WebP", data)
     count = getattr(image, "n_frames", 1)
 
@@ -26,10 +26,11 @@ def read(data: bytes) -> Decoded:
 
 
 def _without_metadata(data: bytes) -> bytes:
-    """libwebp refuses a file whose metadata is cut short, or is not as its flags say."""
+    """Remove the metadata chunks, because libwebp refuses a file if they are truncated or disagree with its flags."""
     if data[12:16] != b"VP8X":
         return data
-    # Encoders leave the alpha flag off when each frame is an opaque rectangle, though the canvas around it is clear.
+    # An animation always gets the alpha flag. Encoders omit it when every frame is an opaque rectangle, even though the
+    # canvas around the rectangles is transparent.
     flags = _ANIMATED | _ALPHA if data[20] & _ANIMATED else data[20] & _ALPHA
     kept = [b"WEBP", data[12:20], bytes([flags]), data[21:30]]
     offset, end, kind = 30, 8 + int.from_bytes(data[4:8], "little"), b""
@@ -38,6 +39,6 @@ def _without_metadata(data: bytes) -> bytes:
         start, offset = offset, offset + 8 + length + length % 2
         if kind not in _METADATA:
             kept.append(data[start:offset])
-    if len(data) < end and kind not in _METADATA:  # which follows the last frame
+    if len(data) < end and kind not in _METADATA:  # a file that ends within its metadata has lost no frame
         raise EOFError
     return b"".join([b"RIFF", struct.pack("<I", sum(map(len, kept))), *kept])

@@ -1,4 +1,8 @@
-"""One face with several dents or with holes, cut by shapely's constrained triangulation."""
+"""Triangulates the difficult faces, which have holes or several concave corners, with shapely.
+
+A face is projected onto the axis plane that is most nearly parallel to it, repaired if its edges touch or cross, and
+given a constrained Delaunay triangulation. Each point of the result is then mapped back to a corner of the face.
+"""
 
 from collections.abc import Sequence
 
@@ -8,21 +12,24 @@ from shapely.geometry.base import BaseGeometry
 
 from assetproc.geometry.arrays import Floats, Indices
 
-# Of a face's edges together, in its widths. Longer ones could cross millions of times, so they are cut as they are.
-_MAX_LENGTH = 100
-_SLIVER = 0.01  # of a face's area: edges that meet may cross by that much once rounded
+# A face is not repaired if its perimeter is more than this many times its width, because its edges could cross millions
+# of times.
+_MAX_PERIMETER = 100
+_AREA_TOLERANCE = 0.01  # rounding can make touching edges overlap by this fraction of a face's area
 
 
 def constrained_triangles(vertices: Floats, rings: Sequence[Indices], normal: Floats) -> Indices | None:
-    """The triangles within the first ring and outside the others, or None if the rings are too tangled to have any.
+    """Triangulate the area inside the first ring and outside the others. Return None if the rings are too tangled.
 
-    There are two fewer than corners, and two more for each hole. They face the way of the normal.
+    Each ring lists indices into the (n, 3) `vertices`. The result is (m, 3) vertex indices, wound to face along
+    `normal`. m is always the number of corners minus two, plus two for each hole.
     """
     corners = np.concatenate(rings)
     points = vertices[corners].astype(float)
     if not np.isfinite(points).all():
         return None
-    # Dropping an axis rounds nothing, so edges that touch still do. The face is made clockwise, as GEOS's results are.
+    # Dropping an axis causes no rounding, so edges that touch in 3D still touch. The other two axes are ordered to make
+    # the face clockwise, because shapely returns clockwise triangles.
     axis = int(np.abs(normal).argmax())
     flat = points[:, [axis - 1, axis - 2] if normal[axis] > 0 else [axis - 2, axis - 1]]
     outline, *holes = np.split(flat, np.cumsum([len(ring) for ring in rings[:-1]], dtype=int))
@@ -31,45 +38,54 @@ def constrained_triangles(vertices: Floats, rings: Sequence[Indices], normal: Fl
         return None
     triangles = [triangle for triangle in _nearest(flat, found).reshape(-1, 3).tolist() if len(set(triangle)) == 3]
 
-    # The tip of a spike is in no triangle but counts for the bounds, so it gets one without area.
-    places = list(map(tuple, points.tolist()))
-    reached = {places[corner] for triangle in triangles for corner in triangle}
-    triangles += [[corner] * 3 for corner in range(len(outline)) if places[corner] not in reached]
-    spare = len(corners) - 2 + 2 * len(holes) - len(triangles)
-    return corners[triangles + [[0] * 3] * spare] if spare >= 0 else None
+    # The tip of a zero-width spike is in no triangle. It still counts for the bounds, so it gets a degenerate one.
+    positions = list(map(tuple, points.tolist()))
+    reached = {positions[corner] for triangle in triangles for corner in triangle}
+    triangles += [[corner] * 3 for corner in range(len(outline)) if positions[corner] not in reached]
+    missing = len(corners) - 2 + 2 * len(holes) - len(triangles)
+    return corners[triangles + [[0] * 3] * missing] if missing >= 0 else None
 
 
 def crossed_count(outlines: Floats) -> int:
-    """How many of these (faces, corners, 2) cross themselves. One that only touches itself has its signed area."""
+    """Count the (faces, corners, 2) outlines that cross themselves.
+
+    Repairing an outline changes its area if it crosses itself, but not if it only touches itself.
+    """
     polygons = np.asarray(shapely.polygons(outlines))
     count = 0
     for polygon in polygons[~shapely.is_valid(polygons)]:
-        mended = _mended(polygon)
-        count += mended is polygon or abs(mended.area - polygon.area) > _SLIVER * mended.area
+        repaired = _repaired(polygon)
+        count += repaired is polygon or abs(repaired.area - polygon.area) > _AREA_TOLERANCE * repaired.area
     return count
 
 
 def _triangle_points(polygon: shapely.Polygon) -> Floats | None:
-    """(3n, 2). Rings may touch or cross themselves and each other, as at a bridge to a hole."""
+    """Return the (3 * triangles, 2) corners of the polygon's triangles, or None if shapely fails."""
     try:
-        triangles = shapely.constrained_delaunay_triangles(_mended(polygon))
+        triangles = shapely.constrained_delaunay_triangles(_repaired(polygon))
     except shapely.errors.GEOSException:
         return None
     return shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3].reshape(-1, 2)
 
 
-def _mended(polygon: shapely.Polygon) -> BaseGeometry:
-    """A valid one, unless that could take too long."""
+def _repaired(polygon: shapely.Polygon) -> BaseGeometry:
+    """Return a valid version of the polygon, or the polygon itself if the repair could take too long."""
     left, bottom, right, top = polygon.bounds
-    if polygon.length > _MAX_LENGTH * max(right - left, top - bottom):
+    if polygon.length > _MAX_PERIMETER * max(right - left, top - bottom):
         return polygon
     return shapely.make_valid(polygon, method="structure", keep_collapsed=False)
 
 
 def _nearest(corners: Floats, points: Floats) -> Indices:
-    """Which corner each point is. One that was made where two edges cross goes to the nearest."""
-    numbers = {(x, y): number for number, (x, y) in enumerate(corners.tolist())}
+    """Return the index of the nearest of the (n, 2) corners for each of the (m, 2) points.
+
+    Most points equal a corner. The exceptions are the points that the repair added where two edges cross.
+    """
+    index_of = {(x, y): number for number, (x, y) in enumerate(corners.tolist())}
     return np.array(
-        [numbers[x, y] if (x, y) in numbers else np.hypot(*(corners - (x, y)).T).argmin() for x, y in points.tolist()],
+        [
+            index_of[x, y] if (x, y) in index_of else np.hypot(*(corners - (x, y)).T).argmin()
+            for x, y in points.tolist()
+        ],
         int,
     )

@@ -1,4 +1,8 @@
-"""Fans and strips become triangles, and triangles are parted by material."""
+"""Index arithmetic on faces: turning fans and strips into triangles, grouping triangles and dropping unused vertices.
+
+A list of faces is passed as two flat arrays. `corners` holds the vertex indices of all the faces, one face after
+another, and `sizes` holds the number of corners in each face. Triangles are (m, 3) vertex indices.
+"""
 
 from collections.abc import Iterator
 
@@ -7,16 +11,16 @@ import numpy as np
 from assetproc.formats.meshes.limits import damaged
 from assetproc.geometry.arrays import Floats, Indices
 
-_BLOCK = 2**16  # numpy widens an index array to 64 bits before using it, so a large one goes in blocks
+_BLOCK = 2**16  # numpy copies an index array to 64 bits before using it, so a large one is used in blocks
 
 
 def triangle_counts(sizes: Indices) -> Indices:
-    """How many triangles each face of that many corners makes. A point or a line makes none."""
+    """Return the number of triangles in each face. A point or a line has none."""
     return np.maximum(sizes, 2) - 2
 
 
 def fan_triangles(corners: Indices, sizes: Indices) -> Indices:
-    """Faces of these sizes, whose corners lie end to end, each cut into triangles about its first corner."""
+    """Split each face into a fan of triangles around its first corner."""
     if (sizes == 3).all():
         return corners.reshape(-1, 3)
     first, step = _triangle_steps(sizes)
@@ -24,25 +28,25 @@ def fan_triangles(corners: Indices, sizes: Indices) -> Indices:
 
 
 def strip_triangles(corners: Indices, sizes: Indices) -> Indices:
-    """Strips of these sizes, end to end. Every other triangle is turned over, so that all face one way."""
+    """Split each triangle strip into triangles. Every second one is reversed, so that all have the same winding."""
     first, step = _triangle_steps(sizes)
     start, odd = first + step, step % 2
     return np.stack([corners[start], corners[start + 1 + odd], corners[start + 2 - odd]], axis=1)
 
 
 def _triangle_steps(sizes: Indices) -> tuple[Indices, Indices]:
-    """For each triangle, where its face's corners start, and its number within that face."""
+    """Return two (m,) arrays: where each triangle's face starts in `corners`, and the triangle's number in its face."""
     counts = triangle_counts(sizes)
     return np.repeat(np.cumsum(sizes) - sizes, counts), ranks(counts)
 
 
 def ranks(sizes: Indices) -> Indices:
-    """0, 1, 2, ... starting again for each run of these sizes."""
+    """Concatenate range(size) for each size. For example, [2, 3] becomes [0, 1, 0, 1, 2]."""
     return np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
 
 
 def by_first_use(rows: Indices, keys: Indices) -> Iterator[tuple[int, Indices]]:
-    """Each key with the rows that have it, in the order in which the keys first appear."""
+    """Group the rows by their keys. Yield each key with its rows, in the order in which the keys first appear."""
     if not len(keys):
         return
     if (keys == keys[0]).all():
@@ -56,7 +60,7 @@ def by_first_use(rows: Indices, keys: Indices) -> Iterator[tuple[int, Indices]]:
 
 
 def check_indices(indices: Indices, vertex_count: int) -> tuple[int, int]:
-    """The least and the greatest, of which both must be vertices."""
+    """Raise an error if a vertex index is out of range. Otherwise return the lowest and the highest index."""
     low, high = int(indices.min()), int(indices.max())
     if low < 0 or high >= vertex_count:
         raise damaged(f"a face's index is out of range: the mesh has {vertex_count:,} vertices")
@@ -64,9 +68,9 @@ def check_indices(indices: Indices, vertex_count: int) -> tuple[int, int]:
 
 
 def used_vertices(triangles: Indices, vertex_count: int) -> tuple[Indices | slice, Indices]:
-    """Which vertices the triangles use, and the triangles renumbered to those alone."""
+    """Return the sorted indices of the vertices that the triangles use, and the triangles renumbered to match."""
     low, high = check_indices(triangles, vertex_count)
-    if high - low > 4 * triangles.size:  # a few vertices of a large shared list
+    if high - low > 4 * triangles.size:  # the triangles use only a few vertices of a large shared list
         used, renumbered = np.unique(triangles, return_inverse=True)
         return used, renumbered.reshape(-1, 3)
     if low:
@@ -80,6 +84,6 @@ def used_vertices(triangles: Indices, vertex_count: int) -> tuple[Indices | slic
 
 
 def compacted(vertices: Floats, triangles: Indices) -> tuple[Floats, Indices]:
-    """The same triangles, without the vertices that none of them uses."""
+    """Drop the unused rows of the (n, 3) vertices. Return the remaining vertices and the renumbered triangles."""
     used, triangles = used_vertices(triangles, len(vertices))
     return vertices[used], triangles

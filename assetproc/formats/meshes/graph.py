@@ -1,4 +1,7 @@
-"""What every reader returns: a file's nodes, with what they draw and what deforms it. Nothing is placed or posed."""
+"""The records that every model reader returns: a file's nodes, with their meshes, skins and morphs.
+
+Vertices are as the file stores them. No transform, skin or morph has been applied yet.
+"""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -16,71 +19,75 @@ Pose = Literal["bind", "posed"]
 
 
 class Skin(NamedTuple):
-    """The joints that move a primitive. They alone place it: the transform of the node that draws it is ignored."""
+    """The joints that move a primitive's n vertices, with up to k joints per vertex.
 
-    nodes: Sequence[int]  # the node that each joint is
-    inverse_binds: Floats  # (joints, 4, 4) from the primitive's space to each joint's own
-    joints: Indices  # (n, k): for each vertex, indices into `nodes`. One that has no weight may be out of range
+    Only the joints position a skinned primitive. The transform of the node that draws it is ignored.
+    """
+
+    nodes: Sequence[int]  # each joint's index in Graph.nodes
+    inverse_binds: Floats  # (joints, 4, 4) from the primitive's space to each joint's space
+    joints: Indices  # (n, k) indices into `nodes`; an index may be out of range if its weight is 0
     weights: Floats  # (n, k), each row summing to 1
-    dual: Floats | None = None  # (n,): how much of each vertex's move is by dual quaternions, and not linear
+    dual: Floats | None = None  # (n,) blend factors, from 0 for linear skinning to 1 for dual quaternion skinning
 
 
 class Target(NamedTuple):
-    """How some of a primitive's vertices are offset when a morph has this weight."""
+    """A morph target: the offsets that are added to a primitive's vertices when the morph's weight equals `weight`."""
 
     weight: float
-    vertices: Indices | slice  # rising, or all of them
+    vertices: Indices | slice  # the sorted indices of the vertices that move, or slice(None) for all of them
     offsets: Floats  # (len(vertices), 3)
 
     def of(self, rows: Indices) -> Floats:
-        """The offsets of these vertices, whether or not it moves them."""
+        """Return the (len(rows), 3) offsets of the given vertices, with zeros for those that do not move."""
         if isinstance(self.vertices, slice):
             return self.offsets[rows].astype(float)
         offsets = np.zeros((len(rows), 3))
-        places = np.searchsorted(self.vertices, rows)
-        is_moved = places < np.searchsorted(self.vertices, rows, "right")
-        offsets[is_moved] = self.offsets[places[is_moved]]
+        positions = np.searchsorted(self.vertices, rows)
+        is_moved = positions < np.searchsorted(self.vertices, rows, "right")
+        offsets[is_moved] = self.offsets[positions[is_moved]]
         return offsets
 
 
-# A morph's targets, by rising weight, none at 0. glTF has one, at 1; FBX may have more in between.
+# A morph (blend shape) is a list of targets, sorted by weight. No target has weight 0. A glTF morph has one target, at
+# weight 1, and an FBX morph may also have in-between targets.
 Morph = Sequence[Target]
 
 
 class Primitive(NamedTuple):
-    """Triangles of one material."""
+    """The triangles of a mesh that share one material."""
 
     material: str | None
-    vertices: Floats  # (n, 3); a triangle uses each of them
-    triangles: Indices  # (m, 3), with m above 0
+    vertices: Floats  # (n, 3), with no unused vertices
+    triangles: Indices  # (m, 3) vertex indices, never empty
     morphs: Sequence[Morph] = ()  # one for each of the node's `morph_weights`
     skin: Skin | None = None
 
 
 class Node(NamedTuple):
     name: str
-    transform: Floats  # (4, 4) to its parent's space
-    children: Sequence[int] = ()  # a node with several parents is drawn under each
+    transform: Floats  # (4, 4) from the node's space to its parent's space
+    children: Sequence[int] = ()  # indices into Graph.nodes; a node with several parents is drawn under each
     primitives: Sequence[Primitive] = ()
-    morph_weights: Sequence[float] = ()  # at rest
-    copies: Floats | None = None  # (count, 4, 4): glTF's GPU instances, which act before `transform`
-    geometric: Floats = IDENTITY  # FBX's transform that moves a node's primitives and not its children
-    is_absolute: bool = False  # `transform` leads past its ancestors, to the file's space
+    morph_weights: Sequence[float] = ()  # the weights when no clip is playing
+    copies: Floats | None = None  # (count, 4, 4) matrices of glTF's GPU instances, applied before `transform`
+    geometric: Floats = IDENTITY  # (4, 4) FBX's geometric transform, which moves the primitives but not the children
+    is_absolute: bool = False  # whether `transform` goes straight to the file's space, not to the parent's
 
 
 class Graph(NamedTuple):
     nodes: Sequence[Node]
     roots: Sequence[int]
-    hidden_roots: Sequence[int] = ()  # trees that are not drawn, but may hold joints
-    conversion: Floats = IDENTITY  # from the file's space to the model's
-    poses: Sequence[Pose] = ("bind", "posed")  # those that it can give; the first is the one for model.pose = "auto"
+    hidden_roots: Sequence[int] = ()  # the roots of trees that are not drawn, but may contain joints
+    conversion: Floats = IDENTITY  # (4, 4) converts the file's units and axes to the model's
+    poses: Sequence[Pose] = ("bind", "posed")  # the available poses; model.pose = "auto" picks the first
     is_posable: bool = True  # False for a format whose skins are never read
-    animation: "Animation | None" = None  # only if model.clips asks for it
-    has_unread_animation: bool = False  # it holds some, in a format whose animation is not read
-    has_unread_skin: bool = False  # likewise
-    crossed_faces: int = 0  # as a Triangulator counts them
+    animation: "Animation | None" = None  # read only if model.clips is set
+    has_unread_animation: bool = False  # the file is animated, but its reader does not support animation
+    has_unread_skin: bool = False  # the file has a skin, but its reader does not support skins
+    crossed_faces: int = 0  # the number of faces whose edges cross, if the Triangulator counted them
 
 
 def needs_deformers(settings: ModelSettings, auto: Pose) -> bool:
-    """Whether to read skins and morphs, for a format in which model.pose = "auto" means `auto`."""
+    """Return whether the settings need skins and morphs. `auto` is what model.pose = "auto" means for this file."""
     return (auto if settings.pose == "auto" else settings.pose) == "posed" or bool(settings.clips) or settings.bones

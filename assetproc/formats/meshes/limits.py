@@ -1,12 +1,12 @@
-"""The limits on a model, and the errors that all the readers share."""
+"""The limits on a model's size, and the errors that all the model readers share."""
 
 from assetproc.diagnostics import AssetError, Code
 
-# A model that is at all of these at once builds, and its sidecar loads, within 4 GiB.
+# These are chosen so that a model at every limit can still be built, and its sidecar loaded, in 4 GiB of memory.
 MAX_NODES = 1_000_000
 MAX_GEOMETRIES = 500_000
 MAX_VERTICES = 200_000_000
-# Each geometry lists its ancestors, so a chain of nodes that all draw fills its sidecar quadratically.
+# Each geometry lists the names of all its ancestors, so a long chain of nodes makes a sidecar grow quadratically.
 MAX_PATH_NAMES = 10_000_000
 MAX_NAME_BYTES = 100_000_000
 

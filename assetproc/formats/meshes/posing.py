@@ -1,6 +1,7 @@
-"""What moves a primitive's vertices before its node does: morphs, then a skin, then GPU instances.
+"""Applies morphs, skins and GPU instancing to a primitive's vertices. They act in that order, before the node's
+transform.
 
-Morph weights and joint matrices may have leading axes, which gives many poses at once.
+Morph weights and joint matrices may have extra leading axes, written "..." in shapes, to compute many poses at once.
 """
 
 from collections.abc import Iterable
@@ -12,22 +13,27 @@ from assetproc.formats.meshes.graph import Morph, Skin
 from assetproc.geometry.arrays import Floats, Indices
 from assetproc.geometry.transforms import decomposed
 
-_BLOCK = 2**14  # vertices moved at a time, since each needs a matrix of its own
+_BLOCK = 2**14  # vertices to move at a time, which bounds the memory that their matrices take
 
 
 def target_shares(morph: Morph, weight: Floats | float) -> Floats:
-    """(..., targets): how much of each target a weight takes. It blends the two nearest, of which one may be rest."""
-    stops = np.array([target.weight for target in morph])
-    rest = int(np.searchsorted(stops, 0))
-    stops = np.insert(stops, rest, 0)
-    below = np.searchsorted(stops[1:-1], weight)[..., None]  # past either end, the last two carry on
-    along = (np.expand_dims(weight, -1) - stops[below]) / (stops[below + 1] - stops[below])
-    places = np.delete(np.arange(len(stops)), rest)
-    return np.where(places == below, 1 - along, np.where(places == below + 1, along, 0))
+    """Return the (..., targets) factors by which to multiply each target's offsets, for the (...) morph weights.
+
+    A weight interpolates between the two nearest targets. The undeformed mesh counts as a target at weight 0.
+    """
+    target_weights = np.array([target.weight for target in morph])
+    rest = int(np.searchsorted(target_weights, 0))
+    target_weights = np.insert(target_weights, rest, 0)
+    below = np.searchsorted(target_weights[1:-1], weight)[..., None]  # a weight outside the range is extrapolated
+    fraction = (np.expand_dims(weight, -1) - target_weights[below]) / (
+        target_weights[below + 1] - target_weights[below]
+    )
+    places = np.delete(np.arange(len(target_weights)), rest)
+    return np.where(places == below, 1 - fraction, np.where(places == below + 1, fraction, 0))
 
 
 def morphed(vertices: Floats, weighted: Iterable[tuple[Morph, Floats | float]]) -> Floats:
-    """(..., n, 3), given each morph with its weight. With no weight above or below 0, it is `vertices` itself."""
+    """Apply (morph, weight) pairs to (n, 3) vertices. Return (..., n, 3), or `vertices` itself if all weights are 0."""
     active = [(morph, weight) for morph, weight in weighted if morph and np.any(weight)]
     if not active:
         return vertices
@@ -41,9 +47,9 @@ def morphed(vertices: Floats, weighted: Iterable[tuple[Morph, Floats | float]]) 
 
 
 def influence_rows(counts: Indices, joints: Indices, weights: Floats, fallback: int) -> tuple[Indices, Floats]:
-    """A Skin's joints and weights, from influences that lie end to end, so many a vertex.
+    """Convert flat lists of joints and weights into the (n, k) arrays of a Skin, and normalise the weights.
 
-    A vertex that has no weight follows the joint `fallback`.
+    Vertex i owns the next counts[i] entries of the lists. A vertex with no weight is bound to the joint `fallback`.
     """
     shape = len(counts), int(counts.max(initial=1))
     places = np.repeat(np.arange(len(counts)), counts), ranks(counts)
@@ -55,8 +61,11 @@ def influence_rows(counts: Indices, joints: Indices, weights: Floats, fallback: 
 
 
 def skinned(vertices: Floats, skin: Skin, matrices: Floats) -> Floats:
-    """The (..., n, 3) vertices under (..., joints, 4, 4) matrices: each joint's transform times its inverse bind."""
-    # numpy is several times faster along a long axis, so the vertices come last here.
+    """Return the (..., n, 3) vertices moved by the skin.
+
+    `matrices` is (..., joints, 4, 4), and holds each joint's transform multiplied by its inverse bind matrix.
+    """
+    # numpy is several times faster when the last axis is long, so the vertex axis is moved to the end.
     sums = np.zeros((*np.broadcast_shapes(vertices.shape[:-2], matrices.shape[:-3]), 3, len(skin.weights)))
     points = np.ascontiguousarray(np.moveaxis(vertices, -1, 0)[..., None, :], float)
     columns = np.ascontiguousarray(np.moveaxis(matrices[..., :3, :], (-1, -3), (0, -1)))
@@ -64,42 +73,50 @@ def skinned(vertices: Floats, skin: Skin, matrices: Floats) -> Floats:
         for rows in _blocks(np.flatnonzero(weights)):
             x, y, z = points.take(rows, axis=-1)
             a, b, c, d = columns if len(skin.nodes) == 1 else columns.take(joints[rows], axis=-1)
-            is_run = rows[-1] - rows[0] < len(rows)
-            sums[..., slice(rows[0], rows[-1] + 1) if is_run else rows] += weights[rows] * (x * a + y * b + z * c + d)
+            is_contiguous = rows[-1] - rows[0] < len(rows)
+            sums[..., slice(rows[0], rows[-1] + 1) if is_contiguous else rows] += weights[rows] * (
+                x * a + y * b + z * c + d
+            )
     moved = sums.swapaxes(-1, -2)
     if skin.dual is not None:
         for rows in _blocks(np.flatnonzero(skin.dual > 0)):
-            turned = _dual_skinned(vertices[..., rows, :], skin.joints[rows], skin.weights[rows], matrices)
+            dual_moved = _dual_skinned(vertices[..., rows, :], skin.joints[rows], skin.weights[rows], matrices)
             share = np.minimum(skin.dual[rows, None], 1)
-            moved[..., rows, :] = share * turned + (1 - share) * moved[..., rows, :]
+            moved[..., rows, :] = share * dual_moved + (1 - share) * moved[..., rows, :]
     return moved
 
 
 def _dual_skinned(vertices: Floats, joints: Indices, weights: Floats, matrices: Floats) -> Floats:
-    """After Kavan et al., "Skinning with Dual Quaternions". Scale is blended apart and acts first, as in Maya."""
-    offsets, turns, scales = (part[..., joints, :] for part in decomposed(matrices))  # (..., n, k, 3 or 4)
+    """Skin the (..., n, 3) vertices as in Kavan et al., "Skinning with Dual Quaternions".
+
+    `joints` and `weights` are (n, k). Scale is blended separately and applied first, as in Maya.
+    """
+    offsets, rotations, scales = (part[..., joints, :] for part in decomposed(matrices))  # (..., n, k, 3 or 4)
     weights = weights[..., None]
-    # Of a turn's two quaternions, take the one nearer to the first joint's.
-    turns = turns * np.where((turns * turns[..., :1, :]).sum(axis=-1, keepdims=True) < 0, -weights, weights)
-    real = turns.sum(axis=-2)
+    # q and -q are the same rotation. Use whichever is nearer to the quaternion of the vertex's first joint.
+    rotations = rotations * np.where(
+        (rotations * rotations[..., :1, :]).sum(axis=-1, keepdims=True) < 0, -weights, weights
+    )
+    real = rotations.sum(axis=-2)
     scaled = vertices * (scales * weights).sum(axis=-2)
-    blended = _times(real, _pure(scaled)) + _times(_pure(offsets), turns).sum(axis=-2)
-    moved: Floats = _times(blended, real * (-1, -1, -1, 1))[..., :3] / (real * real).sum(axis=-1, keepdims=True)
+    blended = _multiply(real, _as_quaternions(scaled)) + _multiply(_as_quaternions(offsets), rotations).sum(axis=-2)
+    moved: Floats = _multiply(blended, real * (-1, -1, -1, 1))[..., :3] / (real * real).sum(axis=-1, keepdims=True)
     return moved
 
 
-def _pure(vectors: Floats) -> Floats:
+def _as_quaternions(vectors: Floats) -> Floats:
+    """Return (..., 3) vectors as (..., 4) quaternions whose w is 0."""
     return np.concatenate([vectors, np.zeros_like(vectors[..., :1])], axis=-1)
 
 
-def _times(first: Floats, second: Floats) -> Floats:
-    """The product of quaternions [x, y, z, w]."""
+def _multiply(first: Floats, second: Floats) -> Floats:
+    """Multiply (..., 4) quaternions, stored as [x, y, z, w]."""
     u, a, v, b = first[..., :3], first[..., 3:], second[..., :3], second[..., 3:]
     return np.concatenate([a * v + b * u + np.cross(u, v), a * b - (u * v).sum(axis=-1, keepdims=True)], axis=-1)
 
 
 def copied(vertices: Floats, triangles: Indices, matrices: Floats) -> tuple[Floats, Indices]:
-    """One mesh that holds a copy for each matrix."""
+    """Make one copy of a mesh per (count, 4, 4) matrix. Return the (count * n, 3) vertices and their triangles."""
     copies = np.empty((len(matrices), len(vertices), 3))
     x, y, z = vertices.T[:, :, None]
     step = _BLOCK // len(vertices) + 1

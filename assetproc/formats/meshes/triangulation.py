@@ -1,4 +1,13 @@
-"""Faces of any shape become triangles. Nearly all can be fans, which numpy finds for many faces at once."""
+"""Triangulates faces of any shape.
+
+Nearly every face can be split into a fan around its first corner, which numpy does for many faces at once. The fan is
+wrong if it is "folded": one of its triangles faces backwards, and so covers area outside the face. Such a face is tried
+again as a fan around its most concave corner. If that fan is folded too, the face goes to concave.py.
+
+Vertices are (n, 3), and faces.py describes `corners` and `sizes`. `rings` holds the (size, faces) vertex indices of
+faces that all have the same size. The faces are on the last axis because numpy is several times faster when the last
+axis is long.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,21 +17,21 @@ from assetproc.formats.meshes.faces import check_indices, fan_triangles, triangl
 from assetproc.geometry.arrays import Floats, Indices, Mask
 from assetproc.settings.model import ModelSettings
 
-_BLOCK = 2**15  # corners looked at together: few enough to stay in the processor's cache
-_NEGLIGIBLE = 1e-9  # of a face's area
-_FLAT = 0.01  # of a face's width: how far its corners may lie off one plane
+_BLOCK = 2**15  # corners to process at a time, which is few enough to stay in the CPU's cache
+_NEGLIGIBLE = 1e-9  # a backward triangle is ignored if it has less than this fraction of its face's area
+_FLAT = 0.01  # a face is flat if its corners are within this fraction of its width from one plane
 
 
 class Triangulator:
-    """Cuts one file's faces, and counts those whose edges cross if the settings make that matter."""
+    """Triangulates one file's faces. It also counts the faces whose edges cross, if the settings make them matter."""
 
     def __init__(self, settings: ModelSettings) -> None:
-        # A box or a hull needs only the corners.
+        # Crossed edges cannot affect a box or a hull, which depends only on the vertices.
         self._is_counting = settings.collider in ("static", "dynamic", "mesh", "parts") or "parts" in settings.volumes
         self.crossed_faces = 0
 
     def triangles(self, vertices: Floats, corners: Indices, sizes: Indices) -> Indices:
-        """As `face_triangles`."""
+        """Return the result of `face_triangles`, and add to the count of crossed faces."""
         triangles = face_triangles(vertices, corners, sizes)
         if self._is_counting:
             self.crossed_faces += sum(_crossed_count(vertices, rings) for _, rings in _by_size(corners, sizes))
@@ -30,9 +39,9 @@ class Triangulator:
 
 
 def face_triangles(vertices: Floats, corners: Indices, sizes: Indices) -> Indices:
-    """The triangles of faces of these sizes, whose corners lie end to end.
+    """Return the faces' triangles as (m, 3) vertex indices.
 
-    A face of n corners gives n - 2, which are wound as it is and reach all its corners. Some may have no area.
+    A face with n corners gets n - 2 triangles, which keep its winding and use all its corners. Some may have no area.
     """
     triangles = fan_triangles(corners, sizes)
     if sizes.max(initial=0) <= 3:
@@ -48,8 +57,8 @@ def face_triangles(vertices: Floats, corners: Indices, sizes: Indices) -> Indice
     return triangles
 
 
-def pierced_triangles(vertices: Floats, outline: Indices, holes: Sequence[Indices]) -> Indices:
-    """The triangles of one face, less its holes."""
+def triangles_with_holes(vertices: Floats, outline: Indices, holes: Sequence[Indices]) -> Indices:
+    """Return the (m, 3) triangles of one face that has holes. If it is too tangled, return a fan of its outline."""
     from assetproc.formats.meshes.concave import constrained_triangles
 
     rings = [outline, *(hole for hole in holes if len(hole) > 2)]
@@ -61,7 +70,7 @@ def pierced_triangles(vertices: Floats, outline: Indices, holes: Sequence[Indice
 
 
 def _by_size(corners: Indices, sizes: Indices) -> Iterator[tuple[Indices, Indices]]:
-    """Blocks of faces that have one size, above 3, each with its (size, faces) corners."""
+    """Yield the faces with more than three corners, in blocks of one size. Each block is its face indices and rings."""
     first_corners = np.cumsum(sizes) - sizes
     for size in np.unique(sizes[sizes > 3]).astype(int).tolist():
         faces, step = np.flatnonzero(sizes == size), _BLOCK // size + 1
@@ -71,14 +80,14 @@ def _by_size(corners: Indices, sizes: Indices) -> Iterator[tuple[Indices, Indice
 
 
 def _concave_triangles(vertices: Floats, rings: Indices) -> Indices:
-    """(faces, size - 2, 3). A face with a single dent is a fan about that corner."""
+    """Return the (faces, size - 2, 3) triangles of faces whose first fan was folded."""
     size, count = rings.shape
     points, normals = _points(vertices, rings), _fan_normals(vertices, rings).sum(axis=1, keepdims=True)
     turns = _cross(points - np.roll(points, 1, axis=1), np.roll(points, -1, axis=1) - points)
-    dents = (turns * normals).sum(axis=0).argmin(axis=0)
-    rings = np.take_along_axis(rings, (dents + np.arange(size)[:, None]) % size, axis=0)
+    most_concave = (turns * normals).sum(axis=0).argmin(axis=0)
+    rings = np.take_along_axis(rings, (most_concave + np.arange(size)[:, None]) % size, axis=0)
     triangles = fan_triangles(rings.T.ravel(), np.full(count, size)).reshape(count, -1, 3)
-    if size > 4:  # a quad that folds about both its diagonals is twisted, and has no better triangles
+    if size > 4:  # a quad that folds on both diagonals is twisted, and has no better triangulation
         for face in np.flatnonzero(_is_fan_folded(vertices, rings)):
             from assetproc.formats.meshes.concave import constrained_triangles  # few files need shapely
 
@@ -88,10 +97,10 @@ def _concave_triangles(vertices: Floats, rings: Indices) -> Indices:
 
 
 def _crossed_count(vertices: Floats, rings: Indices) -> int:
-    """Of the flat faces. The edges of a twisted one pass each other."""
+    """Count the flat faces whose edges cross. In a twisted face, the edges pass each other without meeting."""
     from assetproc.formats.meshes.concave import crossed_count
 
-    # The lobes of a bow tie cancel in its own normal, so that of its largest triangle serves.
+    # The two halves of a bow tie cancel out in the face's normal, so the largest triangle's normal is used instead.
     normals, points = _fan_normals(vertices, rings), _points(vertices, rings)
     largest = np.take_along_axis(normals, (normals * normals).sum(axis=0).argmax(axis=0)[None, None], axis=1)
     is_folded = (normals * largest).sum(axis=0).min(axis=0) < 0
@@ -102,25 +111,31 @@ def _crossed_count(vertices: Floats, rings: Indices) -> int:
 
 
 def _is_fan_folded(vertices: Floats, rings: Indices) -> Mask:
-    """For each face, whether its fan has a triangle that faces backwards, and so covers what the face does not."""
+    """Return a (faces,) mask of the faces whose fan has a backward triangle."""
     normals = _fan_normals(vertices, rings)
-    whole = normals.sum(axis=1, keepdims=True)
-    is_folded: Mask = (normals * whole).sum(axis=0).min(axis=0) < -_NEGLIGIBLE * (whole * whole).sum(axis=(0, 1))
+    face_normals = normals.sum(axis=1, keepdims=True)
+    is_folded: Mask = (normals * face_normals).sum(axis=0).min(axis=0) < -_NEGLIGIBLE * (
+        face_normals * face_normals
+    ).sum(axis=(0, 1))
     return is_folded
 
 
 def _fan_normals(vertices: Floats, rings: Indices) -> Floats:
-    """(3, size - 2, faces), each twice as long as its triangle's area. Their sum is Newell's normal of the face."""
+    """Return the (3, size - 2, faces) normals of the fans' triangles.
+
+    The length of each is twice its triangle's area, so their sum is the face's normal by Newell's method.
+    """
     points = _points(vertices, rings)
     spokes = points[:, 1:] - points[:, :1]
     return _cross(spokes[:, :-1], spokes[:, 1:])
 
 
 def _points(vertices: Floats, rings: Indices) -> Floats:
-    """(3, size, faces) from (size, faces). numpy is several times faster along a long axis, so the faces come last."""
+    """Return the (3, size, faces) positions of the rings' corners."""
     return np.moveaxis(vertices.take(rings, axis=0), -1, 0).astype(float, order="C")
 
 
 def _cross(first: Floats, second: Floats) -> Floats:
+    """Return the cross products of vectors whose x, y and z are on the first axis."""
     (a, b, c), (x, y, z) = first, second
     return np.stack([b * z - c * y, c * x - a * z, a * y - b * x])

@@ -1,4 +1,4 @@
-"""Reads the chunks of an Aseprite file, after docs/ase-file-specs.md in Aseprite's source."""
+"""Parses the chunks of an Aseprite file, following docs/ase-file-specs.md in Aseprite's source code."""
 
 import struct
 from collections.abc import Iterator
@@ -19,11 +19,11 @@ _RAW_CEL, _LINKED_CEL, _COMPRESSED_CEL, _TILEMAP_CEL = range(4)
 _HAS_NINE_PATCH, _HAS_PIVOT = 1, 2  # a slice's flags
 _HAS_LINK, _HAS_TILES, _TILE_0_IS_EMPTY = 1, 2, 4  # a tileset's flags
 _DIRECTIONS: Final = ("forward", "reverse", "pingpong", "pingpong_reverse")
-_PALETTE_BYTES = 4 * 256  # a pixel can index no further
+_PALETTE_BYTES = 4 * 256  # an 8-bit pixel can refer to only 256 colours
 
 
 class _Fields:
-    """Reads a chunk's fields in turn."""
+    """Reads a chunk's little-endian fields one after another."""
 
     def __init__(self, body: memoryview) -> None:
         self.rest = body
@@ -39,8 +39,8 @@ class _Fields:
 
 
 def read_document(data: bytes) -> Document:
-    count, width, height, depth, flags, speed, clear_index = struct.unpack_from("<6x4HIH8xB", data)
-    document = Document((width, height), depth // 8, clear_index)
+    count, width, height, depth, flags, speed, transparent_index = struct.unpack_from("<6x4HIH8xB", data)
+    document = Document((width, height), depth // 8, transparent_index)
     palette, has_new_palette = bytearray(b"\0\0\0\xff" * 256), False
     open_groups: list[int] = []
     for duration_ms, body in _frames(memoryview(data), count):
@@ -67,6 +67,7 @@ def read_document(data: bytes) -> Document:
 
 
 def _frames(data: memoryview, count: int) -> Iterator[tuple[int, memoryview]]:
+    """Yield each frame's duration in milliseconds and the bytes of its chunks."""
     offset = _HEADER_BYTES
     for index in range(count):
         length, magic, duration_ms = struct.unpack_from("<IH2xH", data, offset)
@@ -88,6 +89,7 @@ def _chunks(frame: memoryview) -> Iterator[tuple[int, _Fields]]:
 
 
 def _layer(fields: _Fields, file_flags: int, index: int, open_groups: list[int]) -> Layer:
+    """Parse a layer chunk. `open_groups` lists the groups around the previous layer, and is updated for the next."""
     flags, kind, level, opacity = fields.read("3H6xB3x")
     name = fields.string()
     del open_groups[level:]
@@ -107,7 +109,7 @@ def _layer(fields: _Fields, file_flags: int, index: int, open_groups: list[int])
 
 
 def _cel(fields: _Fields, document: Document) -> Cel | None:
-    """None if it has nothing to draw."""
+    """Parse a cel chunk. Return None if the cel has nothing to draw."""
     layer, x, y, opacity, kind, z_index = fields.read("HhhBHh5x")
     if layer >= len(document.layers):
         raise ValueError("a cel is on no layer")
@@ -133,7 +135,7 @@ def _tileset(fields: _Fields) -> Tileset:
     fields.string()
     if flags & _HAS_LINK:
         fields.read("8x")
-    compressed = fields.rest[4:] if flags & _HAS_TILES else None  # after its length
+    compressed = fields.rest[4:] if flags & _HAS_TILES else None  # skip the 32-bit length
     return Tileset((width, height), count, compressed, bool(flags & _TILE_0_IS_EMPTY))
 
 
@@ -160,12 +162,12 @@ def _update_palette(palette: bytearray, fields: _Fields) -> None:
             fields.string()
 
 
-def _update_old_palette(palette: bytearray, fields: _Fields, brightest: int) -> None:
+def _update_old_palette(palette: bytearray, fields: _Fields, max_value: int) -> None:
     first = 0
     for _ in range(fields.read("H")[0]):
         skip, count = fields.read("2B")
         first += skip
         for index in range(first, first + (count or 256)):
-            color = [min(value, brightest) * 255 // brightest for value in fields.read("3B")]
+            color = [min(value, max_value) * 255 // max_value for value in fields.read("3B")]
             palette[4 * index : 4 * index + 4] = [*color, 255]
     del palette[_PALETTE_BYTES:]

@@ -1,4 +1,4 @@
-"""What an Aseprite file holds, with its pixels still packed."""
+"""The records that hold a parsed Aseprite file. The pixels in them are still compressed."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,13 +9,13 @@ from assetproc.sidecar.sprites import Tag
 class Tileset(NamedTuple):
     tile_size: tuple[int, int]
     tile_count: int
-    compressed: memoryview | None  # the tiles in one column, unless they are in another file
+    compressed: memoryview | None  # all the tiles as one tall image, or None if they are in another file
     is_tile_0_empty: bool
 
 
 class Layer(NamedTuple):
     name: str
-    parent: int | None  # a group, which comes before its children
+    parent: int | None  # the index of its group, which is always an earlier layer
     is_visible: bool
     is_background: bool
     is_reference: bool
@@ -24,6 +24,8 @@ class Layer(NamedTuple):
 
 
 class TileFormat(NamedTuple):
+    """How each entry of a tilemap packs a tile's index and its flips."""
+
     bits: int
     index_mask: int
     x_flip_mask: int
@@ -32,13 +34,13 @@ class TileFormat(NamedTuple):
 
 
 class Cel(NamedTuple):
-    """What one layer holds in one frame."""
+    """The image of one layer in one frame."""
 
     layer: int
     position: tuple[int, int]
     opacity: int
     z_index: int
-    size: tuple[int, int]  # in pixels, or in tiles
+    size: tuple[int, int]  # in pixels, or in tiles for a tilemap
     data: memoryview
     is_compressed: bool
     tile_format: TileFormat | None
@@ -46,12 +48,12 @@ class Cel(NamedTuple):
 
 class Frame(NamedTuple):
     duration_ms: int
-    cels: dict[int, Cel]  # by layer
+    cels: dict[int, Cel]  # by layer index
     palette: bytes  # 256 colours as RGBA
 
 
 class Slice(NamedTuple):
-    rect: tuple[int, int, int, int]  # which may pass the canvas's edge
+    rect: tuple[int, int, int, int]  # x, y, width and height; it may extend outside the canvas
     pivot: tuple[int, int] | None  # in pixels from the rectangle's top-left
 
 
@@ -59,9 +61,9 @@ class Slice(NamedTuple):
 class Document:
     size: tuple[int, int]
     bytes_per_pixel: int  # 4 for RGBA, 2 for grey and alpha, 1 for indexed
-    clear_index: int
-    layers: list[Layer] = field(default_factory=list)  # from the bottom
+    transparent_index: int  # the palette index that is transparent
+    layers: list[Layer] = field(default_factory=list)  # bottom layer first
     frames: list[Frame] = field(default_factory=list)
     tilesets: dict[int, Tileset] = field(default_factory=dict)
     tags: list[Tag] = field(default_factory=list)
-    slices: list[tuple[str, dict[int, Slice]]] = field(default_factory=list)  # each with its keys, by frame
+    slices: list[tuple[str, dict[int, Slice]]] = field(default_factory=list)  # each slice's name, and its keys by frame

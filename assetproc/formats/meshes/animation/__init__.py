@@ -1,1 +1,1 @@
-"""The keyed animation that the readers return."""
+"""Keyframe animation in a form that does not depend on the file format. Start at clips.py."""

@@ -1,1 +1,1 @@
-"""One reader for each model format."""
+"""One reader for each model format, and the parsing code that they share."""

@@ -1,4 +1,4 @@
-"""PLY, ASCII and binary in either byte order, after Greg Turk's description of the format."""
+"""Reads ASCII PLY and binary PLY in either byte order, following Greg Turk's description of the format."""
 
 import re
 from typing import NamedTuple
@@ -12,16 +12,16 @@ from assetproc.formats.meshes.hierarchy import flat_graph
 from assetproc.formats.meshes.limits import MAX_VERTICES, check_limit, damaged
 from assetproc.formats.meshes.readers.binary_records import Column, Field, read_records
 from assetproc.formats.meshes.readers.lines import Lines
-from assetproc.formats.meshes.readers.text import PADDING, name, utf8, whole
+from assetproc.formats.meshes.readers.text import PADDING, decode_name, to_indices, to_utf8
 from assetproc.formats.meshes.triangulation import Triangulator
 from assetproc.geometry.arrays import Floats, Indices
 from assetproc.settings.model import ModelSettings
 
 _MAGIC = re.compile(rb"\s*ply[ \t]*(\r\n|\r|\n)", re.IGNORECASE)
 _COMMENT = re.compile(rb"comment[^\r\n]*")
-_TEXT = "="  # in place of a byte order
+_TEXT = "="  # used as the byte order of an ASCII file
 _BYTE_ORDERS = {"ascii": _TEXT, "binary_little_endian": "<", "binary_big_endian": ">"}
-_LETTERS = {
+_TYPE_CODES = {
     "char": "b",
     "uchar": "B",
     "short": "h",
@@ -42,10 +42,10 @@ _LETTERS = {
     "uint64": "Q",
     "float16": "e",
 }
-_CORNERS = ("vertex_indices", "vertex_index")
-_WANTED = {"vertex": ("x", "y", "z"), "face": _CORNERS, "tristrips": _CORNERS}
+_INDEX_PROPERTIES = ("vertex_indices", "vertex_index")
+_WANTED = {"vertex": ("x", "y", "z"), "face": _INDEX_PROPERTIES, "tristrips": _INDEX_PROPERTIES}
 
-_Found = dict[str, dict[str, Column]]  # by element and property
+_Columns = dict[str, dict[str, Column]]  # by element name, then by property name
 
 
 class _Element(NamedTuple):
@@ -55,24 +55,25 @@ class _Element(NamedTuple):
 
 
 def read(sources: Sources, settings: ModelSettings) -> Graph:
-    header, body = _split(utf8(sources.read()))
+    header, body = _split(to_utf8(sources.read()))
     order, elements = _parse_header(header)
-    found = _read_text(body, elements) if order == _TEXT else _read_binary(body, elements)
-    corners, sizes = _lists("face", found)
-    strips = _strip_triangles(*_lists("tristrips", found))
+    columns = _read_text(body, elements) if order == _TEXT else _read_binary(body, elements)
+    corners, sizes = _index_lists("face", columns)
+    strips = _strip_triangles(*_index_lists("tristrips", columns))
     if sizes.max(initial=0) < 3 and not len(strips):
         return flat_graph([])
-    vertices, triangulator = _vertices(found), Triangulator(settings)
-    triangles = np.concatenate([triangulator.triangles(vertices, whole(corners), sizes), strips])
+    vertices, triangulator = _vertices(columns), Triangulator(settings)
+    triangles = np.concatenate([triangulator.triangles(vertices, to_indices(corners), sizes), strips])
     graph = flat_graph([("", Primitive(None, *compacted(vertices, triangles)))])
     return graph._replace(crossed_faces=triangulator.crossed_faces)
 
 
 def _split(data: bytes) -> tuple[list[bytes], memoryview]:
+    """Split the file into the lines of its header and its body."""
     magic = _MAGIC.match(data)
     if not magic:
         raise damaged("it is not PLY, for it does not start with 'ply'")
-    # The first byte of a binary body may be LF, so a lone CR ends the header only where it ends the first line.
+    # A binary body may start with the byte LF. So the header ends in a lone CR only if the first line does too.
     line_end = rb"\r" if magic[1] == b"\r" else rb"(?:\r?\n|\Z)"
     end = re.search(rb"[\r\n][ \t]*end_header[ \t]*" + line_end, data)
     if not end:
@@ -81,10 +82,10 @@ def _split(data: bytes) -> tuple[list[bytes], memoryview]:
 
 
 def _parse_header(lines: list[bytes]) -> tuple[str, list[_Element]]:
-    """The byte order and the elements."""
+    """Return the file's byte order and its elements."""
     order = ""
     elements: list[_Element] = []
-    for line in map(name, lines):
+    for line in map(decode_name, lines):
         match line.lower().split():
             case ["format", form, *_] if form in _BYTE_ORDERS and not order:
                 order = _BYTE_ORDERS[form]
@@ -103,55 +104,58 @@ def _parse_header(lines: list[bytes]) -> tuple[str, list[_Element]]:
 
 
 def _format(order: str, type: str) -> str:
-    if order == _TEXT:  # where a type says nothing about the layout
+    if order == _TEXT:  # text is parsed in the same way whatever its declared type
         return _TEXT
-    if type not in _LETTERS:
+    if type not in _TYPE_CODES:
         raise damaged(f"the header names the type '{type[:40]}', whose size is unknown")
-    return order + _LETTERS[type]
+    return order + _TYPE_CODES[type]
 
 
-def _read_text(body: memoryview, elements: list[_Element]) -> _Found:
+def _read_text(body: memoryview, elements: list[_Element]) -> _Columns:
     lines = Lines(_COMMENT.sub(b"", bytes(body).rstrip(b"\0\x1a")))
-    found = {kind: lines.read(records, fields, _WANTED.get(kind, ())) for kind, records, fields in elements if records}
+    columns = {
+        kind: lines.read(records, fields, _WANTED.get(kind, ())) for kind, records, fields in elements if records
+    }
     if re.match(rb"[-+.0-9]", lines.rest()):
-        raise _surplus()
-    return found
+        raise _extra_data()
+    return columns
 
 
-def _read_binary(body: memoryview, elements: list[_Element]) -> _Found:
-    found = {}
+def _read_binary(body: memoryview, elements: list[_Element]) -> _Columns:
+    columns = {}
     at = 0
     for kind, records, fields in elements:
         if records:
-            found[kind], at = read_records(body, at, records, fields, _WANTED.get(kind, ()))
+            columns[kind], at = read_records(body, at, records, fields, _WANTED.get(kind, ()))
     if bytes(body[at:]).strip(PADDING):
-        raise _surplus()
-    return found
+        raise _extra_data()
+    return columns
 
 
-def _surplus() -> Exception:
+def _extra_data() -> Exception:
     return damaged("it holds more than its header counts")
 
 
-def _vertices(found: _Found) -> Floats:
-    axes = [found.get("vertex", {}).get(axis) for axis in "xyz"]
-    columns = [axis.values for axis in axes if axis and (axis.sizes == 1).all()]
-    if len(columns) < 3:
+def _vertices(columns: _Columns) -> Floats:
+    """Return the (n, 3) positions of the vertices."""
+    axes = [columns.get("vertex", {}).get(axis) for axis in "xyz"]
+    coordinates = [axis.values for axis in axes if axis and (axis.sizes == 1).all()]
+    if len(coordinates) < 3:
         raise damaged("it has faces but no vertices with x, y and z")
-    return np.stack(columns, axis=1, dtype=float)
+    return np.stack(coordinates, axis=1, dtype=float)
 
 
-def _lists(kind: str, found: _Found) -> Column:
-    """The lists of corners in one kind of element."""
-    if kind not in found:
+def _index_lists(kind: str, columns: _Columns) -> Column:
+    """Return the vertex indices of the "face" or the "tristrips" element, which are empty if the file lacks it."""
+    if kind not in columns:
         return Column(np.empty(0), np.empty(0, int))
-    if not found[kind]:
+    if not columns[kind]:
         raise damaged(f"its '{kind}' element has no vertex_indices")
-    return next(iter(found[kind].values()))
+    return next(iter(columns[kind].values()))
 
 
 def _strip_triangles(corners: Floats, sizes: Indices) -> Indices:
-    """A strip ends with its list, or at an index of -1."""
+    """Return the (m, 3) triangles of the strips. A strip ends at the end of its list, or at an index of -1."""
     corners = np.insert(corners.astype(float), np.cumsum(sizes), -1)
     is_break = corners == -1
-    return strip_triangles(whole(corners[~is_break]), np.diff(np.flatnonzero(is_break), prepend=-1) - 1)
+    return strip_triangles(to_indices(corners[~is_break]), np.diff(np.flatnonzero(is_break), prepend=-1) - 1)

@@ -1,11 +1,11 @@
-"""The arrays that a COLLADA <geometry> or <controller> holds, reached through its <input> elements."""
+"""Reads the arrays of a COLLADA <geometry> or <controller>. Each <input> element refers to one <source> array."""
 
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from assetproc.formats.meshes.limits import damaged
-from assetproc.formats.meshes.readers.collada.document import Ids, natural, values
+from assetproc.formats.meshes.readers.collada.document import Ids, int_attribute, values
 from assetproc.geometry.arrays import Floats
 
 
@@ -17,21 +17,22 @@ def find_input(element: Element, semantic: str) -> Element:
 
 
 def input_column(element: Element, semantic: str) -> slice:
-    """Where an input's indices lie in the element's list, in which each corner has one for every offset."""
-    stride = 1 + max((natural(each, "offset", 0) for each in element.iterfind("input")), default=0)
-    return slice(natural(find_input(element, semantic), "offset", 0), None, stride)
+    """Return the slice that selects one input's indices from a list in which all the inputs are interleaved."""
+    stride = 1 + max((int_attribute(each, "offset", 0) for each in element.iterfind("input")), default=0)
+    return slice(int_attribute(find_input(element, semantic), "offset", 0), None, stride)
 
 
 def source_rows(element: Element, semantic: str, ids: Ids, width: int) -> Floats:
-    """(n, width): an input's points, matrices or weights."""
+    """Return an input's points, matrices or weights as an (n, width) array."""
     accessor, array = _source(element, semantic, ids, "float_array", "int_array")
     numbers = values(array)
-    # A <param> with no name marks a value to skip. A whole matrix is one <param>.
+    # A <param> without a name marks a value to skip. A matrix has a single <param> for all its 16 values.
     named = [index for index, param in enumerate(accessor.iterfind("param")) if param.get("name")]
     columns = named[:width] if len(named) > 1 else list(range(width))
-    count, offset = natural(accessor, "count", 0), natural(accessor, "offset", 0)
-    stride = max(natural(accessor, "stride", 1), columns[-1] + 1)
-    count = min(count, (len(numbers) - offset - columns[-1] - 1) // stride + 1)  # some exporters count the numbers
+    count, offset = int_attribute(accessor, "count", 0), int_attribute(accessor, "offset", 0)
+    stride = max(int_attribute(accessor, "stride", 1), columns[-1] + 1)
+    # Some exporters state the count of numbers instead of the count of rows, so limit it to the rows that exist.
+    count = min(count, (len(numbers) - offset - columns[-1] - 1) // stride + 1)
     rows = np.zeros((max(count, 0), width))
     for place, column in enumerate(columns):
         rows[:, place] = numbers[offset + column :: stride][: len(rows)]
@@ -39,13 +40,13 @@ def source_rows(element: Element, semantic: str, ids: Ids, width: int) -> Floats
 
 
 def source_names(element: Element, semantic: str, ids: Ids) -> tuple[list[str], bool]:
-    """An input's names, and whether they are ids rather than sids."""
+    """Return an input's names, and whether they are XML ids rather than scoped ids (sids)."""
     _, array = _source(element, semantic, ids, "Name_array", "IDREF_array", "SIDREF_array")
     return (array.text or "").split(), array.tag == "IDREF_array"
 
 
 def _source(element: Element, semantic: str, ids: Ids, *tags: str) -> tuple[Element, Element]:
-    """An input's accessor and its array."""
+    """Return an input's <accessor> element and its array element."""
     source = ids.follow(find_input(element, semantic).get("source", ""), "source")
     accessor = source.find("technique_common/accessor")
     if accessor is None:

@@ -1,4 +1,8 @@
-"""FBX's takes as clips."""
+"""Converts FBX's takes into clips. A take is one animation, which ufbx calls an animation stack.
+
+Where a property simply follows its keys, its curves are converted exactly. Blended layers, extrapolation and properties
+that are linked to others can be evaluated only by ufbx, so those are sampled instead (see sampling.py).
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
@@ -6,32 +10,32 @@ from typing import Any
 
 import numpy as np
 
-from assetproc.formats.meshes.animation import arcs
+from assetproc.formats.meshes.animation import motions
 from assetproc.formats.meshes.animation.clips import (
     NO_KEYS,
     Animation,
     Clip,
-    Placement,
+    LocalTransform,
     Work,
     bad_clip,
     check_finite,
     key_times,
 )
-from assetproc.formats.meshes.animation.curves import Curve, Values, together
+from assetproc.formats.meshes.animation.curves import Curve, Values, evaluate_together
 from assetproc.formats.meshes.globs import is_chosen
 from assetproc.formats.meshes.graph import Node
-from assetproc.formats.meshes.readers.fbx import placement
+from assetproc.formats.meshes.readers.fbx import transforms
 from assetproc.formats.meshes.readers.fbx.binding import matrix
 from assetproc.formats.meshes.readers.fbx.curves import is_extrapolated, read_curve, repeated_key_times
-from assetproc.formats.meshes.readers.fbx.placement import PROPERTIES, Stated
-from assetproc.formats.meshes.readers.fbx.sampling import RATE, sampled
-from assetproc.formats.meshes.readers.fbx.takes import Properties, Take, has_lost_target, own_value
+from assetproc.formats.meshes.readers.fbx.sampling import SAMPLE_RATE, sample_curve
+from assetproc.formats.meshes.readers.fbx.takes import Properties, Take, has_missing_target, own_value
+from assetproc.formats.meshes.readers.fbx.transforms import PROPERTIES, Overrides
 from assetproc.geometry.arrays import Floats
 from assetproc.geometry.transforms import composed
 
 _CONNECTED = 0x8000  # ufbx's flag on a property that takes its value from another
 _GEOMETRIC = ("GeometricTranslation", "GeometricRotation", "GeometricScaling")
-_LOST_TARGET = "has keys for something that the file lacks, which are passed over"
+_MISSING_TARGET = "has keys for something that the file lacks, which are passed over"
 
 
 def read_animation(
@@ -39,40 +43,44 @@ def read_animation(
     elements: Sequence[Any],
     nodes: Sequence[Node],
     channels: Mapping[int, Sequence[Any]],
-    stated: Mapping[int, Stated],
+    overrides: Mapping[int, Overrides],
     globs: Sequence[str],
 ) -> Animation | None:
-    """`takes` is by ufbx's stack. `elements` are ufbx's for the nodes, and `channels` its blend channels of each."""
-    has_keys = any(_key_count(own) for take in takes.values() for own in take.values())
-    if not has_keys and not any(map(has_lost_target, takes)):
-        return None  # exporters give every still model an empty take
+    """Read the takes whose names match the globs. Return None if the file has no animation.
+
+    `takes` maps each ufbx stack to its Take, and `elements` holds the ufbx object for each of `nodes`. `channels` holds
+    the ufbx blend channels and `overrides` holds the result of `rest_overrides`, both by node index.
+    """
+    has_keys = any(_key_count(properties) for take in takes.values() for properties in take.values())
+    if not has_keys and not any(map(has_missing_target, takes)):
+        return None  # exporters write an empty take even for a model that never moves
     chosen = {stack: take for stack, take in takes.items() if is_chosen(stack.name, globs)}
     work = Work()
-    work.spend(sum(_key_count(own) for take in chosen.values() for own in take.values()))
+    work.spend(sum(_key_count(properties) for take in chosen.values() for properties in take.values()))
     linked = {element.element_id for element in elements if _is_linked(element, PROPERTIES)}
-    linked |= {each.element_id for own in channels.values() for each in own if _is_linked(each, ["DeformPercent"])}
+    linked |= {each.element_id for group in channels.values() for each in group if _is_linked(each, ["DeformPercent"])}
     clips = []
     for stack, take in chosen.items():
         reader = _TakeReader(stack, take, linked, work.spend)
-        motions = {
-            index: reader.node_motion(element, stated.get(index, {}))
+        node_motions = {
+            index: reader.node_motion(element, overrides.get(index, {}))
             for index, element in enumerate(elements)
-            if index and reader.sets(element)
+            if index and reader.affects(element)
         }
         weights = {
-            index: partial(together, [reader.blend_curve(channel) for channel in own])
-            for index, own in channels.items()
-            if any(map(reader.sets, own))
+            index: partial(evaluate_together, [reader.blend_curve(channel) for channel in group])
+            for index, group in channels.items()
+            if any(map(reader.affects, group))
         }
-        clips.append(reader.clip(motions, weights))
-    # ufbx's scene is freed before any clip is measured.
-    rest = [placement.rest_placement(element, stated.get(index, {})) for index, element in enumerate(elements)]
+        clips.append(reader.clip(node_motions, weights))
+    # Compute the rest pose now, because ufbx's scene is freed before any clip is measured.
+    rest = [transforms.rest_transform(element, overrides.get(index, {})) for index, element in enumerate(elements)]
     names, root = [stack.name for stack in takes], matrix(elements[0].node_to_world)
-    return Animation(names, clips, rest.__getitem__, root, placement.scale_ancestors(elements, nodes))
+    return Animation(names, clips, rest.__getitem__, root, transforms.scale_ancestors(elements, nodes))
 
 
 def _curves(properties: Properties) -> list[Any]:
-    """Those of ufbx that have keys."""
+    """Return the properties' ufbx curves that have at least one key."""
     every = (curve for layers in properties.values() for layer in layers for curve in layer.curves)
     return [curve for curve in every if curve and len(curve.keyframes)]
 
@@ -82,114 +90,131 @@ def _key_count(properties: Properties) -> int:
 
 
 def _is_linked(element: Any, names: Sequence[str]) -> bool:
+    """Return whether any of the named properties takes its value from another property."""
     return any((found := element.props.find_prop(name)) and found.flags & _CONNECTED for name in names)
 
 
 class _TakeReader:
+    """Converts one take. `linked` holds the IDs of elements with linked properties, and `spend` is `Work.spend`."""
+
     def __init__(self, stack: Any, take: Take, linked: set[int], spend: Callable[[int], None]) -> None:
         self._stack, self._take, self._linked, self._spend = stack, take, linked, spend
-        self._read: list[Curve] = []
+        self._curves_read: list[Curve] = []
         self._is_sampled = False
-        self._keyed = [curve for properties in take.values() for curve in _curves(properties)]
+        self._keyed_curves = [curve for properties in take.values() for curve in _curves(properties)]
         self._start, self._end = stack.time_begin, stack.time_end
-        if self._end <= self._start:  # it states no length, so its keys give one
-            self._start = min((curve.min_time for curve in self._keyed), default=0)
-            self._end = max([self._start, *(curve.max_time for curve in self._keyed)])
+        if self._end <= self._start:  # the take states no duration, so use the range of its keys
+            self._start = min((curve.min_time for curve in self._keyed_curves), default=0)
+            self._end = max([self._start, *(curve.max_time for curve in self._keyed_curves)])
 
-    def sets(self, element: Any) -> bool:
+    def affects(self, element: Any) -> bool:
+        """Return whether the take can change a node or a blend channel."""
         return element.element_id in self._take or element.element_id in self._linked
 
     def clip(
-        self, motions: dict[int, Callable[[Floats], Placement]], weights: Mapping[int, Callable[[Floats], Values]]
+        self,
+        node_motions: dict[int, Callable[[Floats], LocalTransform]],
+        weights: Mapping[int, Callable[[Floats], Values]],
     ) -> Clip:
-        times = key_times(self._start, self._end, self._read)
-        warning = _LOST_TARGET if has_lost_target(self._stack) else None if self._keyed else NO_KEYS
+        """Build the Clip from the results of `node_motion` and `blend_curve`, each by node index."""
+        times = key_times(self._start, self._end, self._curves_read)
+        warning = _MISSING_TARGET if has_missing_target(self._stack) else None if self._keyed_curves else NO_KEYS
         name, seconds = self._stack.name, self._end - self._start
 
-        def placements(intervals: Floats) -> dict[int, Placement]:
-            return {index: motion(intervals) for index, motion in motions.items()}
+        def placements(intervals: Floats) -> dict[int, LocalTransform]:
+            return {index: evaluate(intervals) for index, evaluate in node_motions.items()}
 
-        return Clip(name, seconds, times, motions.keys(), placements, weights, self._is_sampled, warning)
+        return Clip(name, seconds, times, node_motions.keys(), placements, weights, self._is_sampled, warning)
 
-    def node_motion(self, node: Any, stated: Stated) -> Callable[[Floats], Placement]:
+    def node_motion(self, node: Any, overrides: Overrides) -> Callable[[Floats], LocalTransform]:
+        """Return a function that evaluates the node's transform over (2, n) intervals of time."""
         self._refuse_geometric(node)
-        plain = self._plain_curves(node, PROPERTIES)
-        if plain is not None and "RotationOrder" not in self._take[node.element_id]:
-            return placement.motion(node, stated, plain)
+        exact = self._exact_curves(node, PROPERTIES)
+        if exact is not None and "RotationOrder" not in self._take[node.element_id]:
+            return transforms.transform_function(node, overrides, exact)
 
         def evaluate(times: Floats) -> Floats:
             found = (node.evaluate_transform(self._stack.anim, time) for time in times.tolist())
-            rows = np.array([(*offset, *turn, *scale) for offset, turn, scale in found])
-            # A turn is sampled as a matrix, since a quaternion may change its sign.
-            turns = composed(rows[:, :3], rows[:, 3:7], np.ones((len(rows), 3)))[:, :3, :3]
-            return np.hstack([rows[:, :3], turns.reshape(-1, 9), rows[:, 7:]]).T
+            rows = np.array([(*offset, *rotation, *scale) for offset, rotation, scale in found])
+            # A rotation is sampled as a matrix, because a quaternion may flip its sign between samples.
+            rotations = composed(rows[:, :3], rows[:, 3:7], np.ones((len(rows), 3)))[:, :3, :3]
+            return np.hstack([rows[:, :3], rotations.reshape(-1, 9), rows[:, 7:]]).T
 
-        return partial(_sampled_placement, self._sampled(node, evaluate, _placement_sizes))
+        return partial(_sampled_transform, self._sampled(node, evaluate, _transform_magnitudes))
 
     def blend_curve(self, channel: Any) -> Curve:
-        plain = self._plain_curves(channel, ["DeformPercent"])
-        if plain is None:
+        """Return the curve of a blend channel's weight, converted from a percentage to a fraction."""
+        exact = self._exact_curves(channel, ["DeformPercent"])
+        if exact is None:
             weight_at = partial(channel.evaluate_blend_weight, self._stack.anim)
             return self._sampled(
                 channel, lambda times: np.array([[*map(weight_at, times.tolist())]]), lambda _: np.ones(1)
             )
-        if not plain:
+        if not exact:
             return Curve(np.zeros(1), np.array([[channel.weight]]))
-        percent = plain["DeformPercent"][0]
+        percent = exact["DeformPercent"][0]
         handles = None if percent.handles is None else percent.handles / 100
         return percent._replace(values=percent.values / 100, handles=handles)
 
     def _refuse_geometric(self, node: Any) -> None:
+        """Raise an error if the take changes the node's geometric transform, which is not supported."""
         read = partial(read_curve, self._stack.name, node.name)
         for name in _GEOMETRIC:
             for layer in self._take.get(node.element_id, {}).get(name, ()):
                 axes = zip(map(read, layer.curves, layer.values), own_value(node, name), strict=True)
-                if not all(np.allclose(curve.values, own) for curve, own in axes):
+                if not all(np.allclose(curve.values, default) for curve, default in axes):
                     raise bad_clip(self._stack.name, f"the {name} of '{node.name}' is animated, which is not read")
 
-    def _plain_curves(self, element: Any, names: Sequence[str]) -> dict[str, list[Curve]] | None:
-        """X, Y and Z of each of these properties that the take sets. None if their keys do not tell the whole of it."""
+    def _exact_curves(self, element: Any, names: Sequence[str]) -> dict[str, list[Curve]] | None:
+        """Return the X, Y and Z curves of each named property that the take sets, or None if sampling is needed."""
         found = self._take.get(element.element_id, {})
-        tops = {name: found[name][-1] for name in names if name in found}
-        is_plain = not any(
+        top_layers = {name: found[name][-1] for name in names if name in found}
+        is_exact = not any(
             top.is_blended or any(curve and is_extrapolated(curve, self._start, self._end) for curve in top.curves)
-            for top in tops.values()
+            for top in top_layers.values()
         )
-        if not is_plain or element.element_id in self._linked:
+        if not is_exact or element.element_id in self._linked:
             return None
         read = partial(read_curve, self._stack.name, element.name)
-        curves = {name: list(map(read, top.curves, top.values)) for name, top in tops.items()}
-        self._read += [curve for own in curves.values() for curve in own]
+        curves = {name: list(map(read, top.curves, top.values)) for name, top in top_layers.items()}
+        self._curves_read += [curve for axes in curves.values() for curve in axes]
         return curves
 
-    def _sampled(self, element: Any, evaluate: Callable[[Floats], Floats], sizes: Callable[[Floats], Floats]) -> Curve:
+    def _sampled(
+        self, element: Any, evaluate: Callable[[Floats], Floats], magnitudes: Callable[[Floats], Floats]
+    ) -> Curve:
+        """Sample an element at every key and at a steady rate. See `sample_curve` for `evaluate` and `magnitudes`."""
         name, start, end = self._stack.name, self._start, self._end
         keyed = [read_curve(name, element.name, each, 0) for each in _curves(self._take.get(element.element_id, {}))]
-        self._spend(max(int((end - start) * RATE), len(self._every_key)))
-        steady = np.arange(np.ceil(start * RATE), end * RATE) / RATE
-        times = np.concatenate([key_times(start, end, keyed), self._every_key, steady])
-        curve = sampled(evaluate, sizes, np.unique(times.clip(start, end)), self._spend)
+        self._spend(max(int((end - start) * SAMPLE_RATE), len(self._all_key_times)))
+        steady = np.arange(np.ceil(start * SAMPLE_RATE), end * SAMPLE_RATE) / SAMPLE_RATE
+        times = np.concatenate([key_times(start, end, keyed), self._all_key_times, steady])
+        curve = sample_curve(evaluate, magnitudes, np.unique(times.clip(start, end)), self._spend)
         if curve is None:
             raise bad_clip(name, f"'{element.name}' moves too fast to be sampled unless its animation is baked")
         check_finite(name, element.name, curve.values)
-        self._read.append(curve)
+        self._curves_read.append(curve)
         self._is_sampled = True
         return curve
 
     @cached_property
-    def _every_key(self) -> Floats:
-        """The times of all the take's keys, since an element also follows its links and the weights of layers."""
-        every = [repeated_key_times(curve, self._start, self._end, self._spend) for curve in self._keyed]
+    def _all_key_times(self) -> Floats:
+        """Return the times of all the take's keys. Links and layer weights let any key affect any element."""
+        every = [repeated_key_times(curve, self._start, self._end, self._spend) for curve in self._keyed_curves]
         return np.unique(np.concatenate([[], *every]))
 
 
-def _placement_sizes(values: Floats) -> Floats:
-    """A move is judged against the whole of its travel, a turn against 1, and a scale against its greatest."""
+def _transform_magnitudes(values: Floats) -> Floats:
+    """Return the (15,) magnitudes that set the sampling tolerance for (15, n) samples of a node's transform.
+
+    The 3 translation rows use the distance travelled, the 9 rotation rows use 1, and the 3 scale rows use the largest
+    scale.
+    """
     travel = np.ptp(values[:3], axis=1).max() + 1e-3 * np.abs(values[:3]).max()
     return np.repeat([travel, 1, np.abs(values[12:]).max()], [3, 9, 3])
 
 
-def _sampled_placement(curve: Curve, intervals: Floats) -> Placement:
+def _sampled_transform(curve: Curve, intervals: Floats) -> LocalTransform:
     ends, sag = curve.over(intervals)
     translation, rotation, scale = map(Values, np.split(ends, [3, 12]), np.split(sag, [3, 12]))
-    return Placement(arcs.vector(translation), arcs.matrix(rotation), arcs.diagonal(scale))
+    return LocalTransform(motions.vector(translation), motions.matrix(rotation), motions.diagonal(scale))

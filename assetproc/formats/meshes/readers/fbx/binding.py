@@ -1,11 +1,11 @@
-"""Safe use of ufbx 0.0.5, whose Python binding counts references wrongly and so crashes on valid files.
+"""Works around the reference-counting bugs in the Python binding of ufbx 0.0.5, which otherwise crashes on valid files.
 
-- Each fetch of an element (a node, a mesh, a material) comes one reference short: pass it to `owned`, once.
-  An attribute keeps what it first gave, so fetch an element from it only once.
-- Releasing a list's buffer drops a reference too many: copy it with `array`.
-- The garbage collector reads a freed scene's table of elements: `loaded` hides that table from it.
+- The binding returns an element (such as a node, a mesh or a material) with one reference too few. Pass each element to
+  `owned` exactly once per fetch. An attribute caches its element, so read such an attribute only once.
+- Releasing a list's buffer drops one reference too many. Copy such a list with `array`.
+- The garbage collector reads the element table of a scene that has been freed. `loaded` hides the table from it.
 
-With the counts put right, a scene is freed whole, and a worker's memory stays flat.
+With these corrections each scene is freed completely, so a worker's memory does not grow.
 """
 
 import ctypes
@@ -24,7 +24,7 @@ from assetproc.geometry.arrays import Floats
 
 @contextmanager
 def loaded(data: bytes, *, animated: bool, unit_meters: float | None, y_up: bool) -> Iterator[Any]:
-    """The file's scene, freed on leaving."""
+    """Load the file as a ufbx scene, and free the scene when the `with` block ends."""
     try:
         import ufbx
     except ImportError:
@@ -40,17 +40,17 @@ def loaded(data: bytes, *, animated: bool, unit_meters: float | None, y_up: bool
         scene = ufbx.load_memory(
             data,
             file_format=ufbx.FileFormat.FBX,
-            ignore_animation=not animated,  # the curve nodes are read all the same, but not their keys
+            ignore_animation=not animated,  # this skips the keys, but curve nodes are still read
             ignore_embedded=True,
-            # By default a bad index is clamped, which gives a wrong box. This refuses one among the positions,
-            # and lets pass one among the normals or UVs.
+            # By default ufbx clamps a bad index, which would give a wrong box. With this option it refuses a bad
+            # position index, but still accepts a bad normal or UV index.
             index_error_handling=ufbx.IndexErrorHandling.NO_INDEX,
             **conversion,
         )
     except ufbx.OutOfMemoryError:
         raise MemoryError from None
-    except (ufbx.UfbxError, UnicodeError) as fault:
-        raise damaged(f"it is not FBX, or is cut short or damaged ({str(fault)[:100].lower()})") from None
+    except (ufbx.UfbxError, UnicodeError) as error:
+        raise damaged(f"it is not FBX, or is cut short or damaged ({str(error)[:100].lower()})") from None
     (context,) = gc.get_referents(scene)
     ctypes.pythonapi.PyObject_GC_UnTrack(ctypes.py_object(context))
     try:
@@ -60,27 +60,23 @@ def loaded(data: bytes, *, animated: bool, unit_meters: float | None, y_up: bool
 
 
 def owned(fetched: Any) -> Any:
-    """The object, with the reference that the binding forgot."""
+    """Add the reference that the binding forgot, and return the object."""
     if fetched is not None:
         ctypes.pythonapi.Py_IncRef(ctypes.py_object(fetched))
     return fetched
 
 
 def array(items: Any) -> NDArray[Any]:
-    """A copy of a list of vectors or of faces."""
+    """Copy a ufbx list of vectors or faces into an array with one row per item."""
     with memoryview(owned(items)) as view:
         return np.array(view)
 
 
 def integers(items: Any) -> NDArray[np.uint32]:
-    """A copy of a list of indices, which has no buffer."""
+    """Copy a ufbx list of indices into a flat array. Such a list has no buffer, so `array` cannot read it."""
     return np.fromiter(items, np.uint32, len(items))
 
 
-def reals(items: Any) -> Floats:
-    return np.fromiter(items, float, len(items))
-
-
 def matrix(columns: Any) -> Floats:
-    """ufbx's four columns of three as a 4x4 matrix."""
+    """Convert a ufbx matrix, which is four columns of three numbers, into a (4, 4) array."""
     return np.array([*zip(*columns, strict=True), (0, 0, 0, 1)], float)

@@ -1,4 +1,4 @@
-"""FBX's curves: their keys, and what they do before and after those."""
+"""Converts ufbx's animation curves, and finds where they repeat or continue outside the range of their keys."""
 
 import math
 from collections.abc import Callable
@@ -10,26 +10,30 @@ from assetproc.formats.meshes.animation.clips import bad_clip, check_finite, che
 from assetproc.formats.meshes.animation.curves import Curve
 from assetproc.geometry.arrays import Floats
 
-_HOLD, _TAKE_NEXT, _CUBIC = 0, 1, 3  # ufbx's interpolations; the other is linear
-_REPEAT, _MIRROR, _REPEAT_RELATIVE = 1, 2, 4  # its extrapolations; the others hold or slope
+_STEP, _TAKE_NEXT, _CUBIC = 0, 1, 3  # ufbx's interpolation modes; 2 is linear
+_REPEAT, _MIRROR, _REPEAT_RELATIVE = 1, 2, 4  # ufbx's extrapolation modes that repeat the curve
 _AN_INSTANT = 1e-9  # seconds
-_MAX_WEIGHT = 1.001  # of a tangent, with room for rounding
+_MAX_WEIGHT = 1.001  # a tangent's weight may not exceed 1, apart from rounding
 
 
-def read_curve(clip: str, name: str, curve: Any, otherwise: float) -> Curve:
-    """A ufbx curve, which may be None or have no keys, without what it does before and after them."""
+def read_curve(clip: str, name: str, curve: Any, default: float) -> Curve:
+    """Convert a ufbx curve's keys, ignoring its extrapolation. A missing or empty curve has the value `default`.
+
+    `clip` and `name` are used only in error messages.
+    """
     keys = [(*key[:3], *key.left, *key.right) for key in curve.keyframes] if curve else []
-    rows = np.array(keys or [(0, otherwise, _HOLD, 0, 0, 0, 0)], float)
+    rows = np.array(keys or [(0, default, _STEP, 0, 0, 0, 0)], float)
     check_times(clip, name, rows[:, 0])
     check_finite(clip, name, rows)
-    if (rows[:, 1] == rows[0, 1]).all() and not rows[:, [4, 6]].any():  # most are level
+    if (rows[:, 1] == rows[0, 1]).all() and not rows[:, [4, 6]].any():  # most curves never change
         return Curve(np.zeros(1), rows[:1, 1:2].copy())
-    # A segment that takes the next key's value holds its own for an instant, and then that one.
-    early = np.flatnonzero(rows[:-1, 2] == _TAKE_NEXT)
-    rows[early, 2] = _HOLD
-    jumps = rows[early]
-    jumps[:, 0], jumps[:, 1] = np.minimum(jumps[:, 0] + _AN_INSTANT, rows[early + 1, 0]), rows[early + 1, 1]
-    times, values, kinds, left_dx, left_dy, right_dx, right_dy = np.insert(rows, early + 1, jumps, axis=0).T
+    # A "take next" segment jumps to the next key's value right after it starts. Convert it into two step segments by
+    # inserting a key an instant after its start.
+    take_next = np.flatnonzero(rows[:-1, 2] == _TAKE_NEXT)
+    rows[take_next, 2] = _STEP
+    jumps = rows[take_next]
+    jumps[:, 0], jumps[:, 1] = np.minimum(jumps[:, 0] + _AN_INSTANT, rows[take_next + 1, 0]), rows[take_next + 1, 1]
+    times, values, kinds, left_dx, left_dy, right_dx, right_dy = np.insert(rows, take_next + 1, jumps, axis=0).T
 
     is_cubic, lengths = (kinds[:-1] == _CUBIC) & (np.diff(times) > 0), np.diff(times)
     handles = handle_times = None
@@ -42,11 +46,11 @@ def read_curve(clip: str, name: str, curve: Any, otherwise: float) -> Curve:
         weights = weights.clip(0, 1)
         if not np.allclose(weights, 1 / 3, rtol=0, atol=2e-6):  # FBX writes a third as 0.333333
             handle_times = np.array([weights[0], 1 - weights[1]])
-    return Curve(times.copy(), values[None].copy(), kinds[:-1] == _HOLD, handles, handle_times)
+    return Curve(times.copy(), values[None].copy(), kinds[:-1] == _STEP, handles, handle_times)
 
 
 def is_extrapolated(curve: Any, start: float, end: float) -> bool:
-    """Whether it repeats or slopes on beyond its keys, within these times."""
+    """Return whether the curve repeats or keeps sloping outside its keys, at any time from `start` to `end`."""
     before, after = (
         curve.min_time > start and curve.pre_extrapolation,
         curve.max_time < end and curve.post_extrapolation,
@@ -55,7 +59,7 @@ def is_extrapolated(curve: Any, start: float, end: float) -> bool:
 
 
 def repeated_key_times(curve: Any, start: float, end: float, spend: Callable[[int], None]) -> Floats:
-    """The times of its keys and, if it repeats, of their repetitions between these times."""
+    """Return the times of the curve's keys. If the curve repeats, include enough cycles to cover `start` to `end`."""
     times = np.array([key.time for key in curve.keyframes], float)
     period = curve.max_time - curve.min_time
     modes = curve.pre_extrapolation.mode, curve.post_extrapolation.mode

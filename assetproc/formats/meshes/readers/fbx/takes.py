@@ -1,4 +1,8 @@
-"""What FBX's takes set: for each property of each element, a curve node in each layer that has one."""
+"""Indexes the properties that each FBX take (animation) sets.
+
+A take is a stack of layers. In each layer, a "curve node" drives one property of one element, with a curve or a
+constant value for each of X, Y and Z.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,12 +14,12 @@ _LOCAL = ("Lcl Translation", "Lcl Rotation", "Lcl Scaling")
 
 
 class CurveNode(NamedTuple):
-    values: Sequence[float]  # X, Y and Z, for where there is no curve
-    curves: Sequence[Any]  # ufbx's, or None
-    is_blended: bool  # with the layers below, which it otherwise replaces
+    values: Sequence[float]  # X, Y and Z, each used if that axis has no curve
+    curves: Sequence[Any]  # a ufbx curve or None for each axis
+    is_blended: bool  # whether it blends with the layers below, instead of replacing them
 
 
-Properties = dict[str, list[CurveNode]]
+Properties = dict[str, list[CurveNode]]  # by property name, with the bottom layer first
 Take = dict[int, Properties]  # by element_id
 
 
@@ -28,55 +32,61 @@ def read_take(stack: Any, version: int) -> Take:
             curves = [*map(owned, value.curves)]
             values = value.default_value if all(curves) or version < 7000 else _values(value, element, name)
             node = CurveNode(values, curves, index > 0 and layer.blended)
-            nodes.setdefault((element.element_id, name), node)  # of two for one property, ufbx heeds the first
+            nodes.setdefault((element.element_id, name), node)  # if a property has two, ufbx uses the first
         for (element_id, name), node in nodes.items():
             take.setdefault(element_id, {}).setdefault(name, []).append(node)
     return take
 
 
 def _values(curve_node: Any, element: Any, name: str) -> list[float]:
-    """Where a curve node states no value, ufbx gives 0, but the element's own holds."""
+    """Return a curve node's X, Y and Z. ufbx reports a missing value as 0, but the element's own value applies."""
     find = curve_node.props.find_prop
     found = [find("d|X") or find(f"d|{name}"), find("d|Y"), find("d|Z")]
     return [each.value_vec4[0] if each else own for each, own in zip(found, own_value(element, name), strict=True)]
 
 
-def stated_values(takes: Iterator[Take], nodes: Sequence[Any]) -> dict[int, dict[str, Sequence[float]]]:
-    """By node, each translation, rotation or scale that stands in a curve node with no curve, and is not its own.
+def rest_overrides(takes: Iterator[Take], nodes: Sequence[Any]) -> dict[int, dict[str, Sequence[float]]]:
+    """Find the curve nodes that change a node's rest pose. Return their values by node index and property name.
 
-    Autodesk's SDK uses these, and so XNA does. Where the takes disagree, each holds a pose and the node's own is rest.
+    A curve node with no curves can hold a translation, rotation or scale that differs from the node's own. Autodesk's
+    SDK uses that value, and therefore so does XNA. If the takes disagree about it, each take is a separate pose, and
+    the node's own value stays the rest pose.
     """
     first = next(takes, {})
-    found = [
+    candidates = [
         (index, node.element_id, name, layers[0].values)
         for index, node in enumerate(nodes)
         for name, layers in first.get(node.element_id, {}).items()
-        if name in _LOCAL and _holds(layers, layers[0].values) and not _is_same(layers[0].values, own_value(node, name))
+        if name in _LOCAL
+        and _is_constant_at(layers, layers[0].values)
+        and not _is_same(layers[0].values, own_value(node, name))
     ]
-    others = list(takes) if found else []  # nearly always, they need not be read
-    stated: dict[int, dict[str, Sequence[float]]] = {}
-    for index, element, name, values in found:
-        if index and all(_holds(take.get(element, {}).get(name, ()), values) for take in others):
-            stated.setdefault(index, {})[name] = values
-    return stated
+    others = list(takes) if candidates else []  # most files have no candidates, so the other takes need not be read
+    overrides: dict[int, dict[str, Sequence[float]]] = {}
+    for index, element, name, values in candidates:
+        if index and all(_is_constant_at(take.get(element, {}).get(name, ()), values) for take in others):
+            overrides.setdefault(index, {})[name] = values
+    return overrides
 
 
-def _holds(layers: Sequence[CurveNode], values: Sequence[float]) -> bool:
+def _is_constant_at(layers: Sequence[CurveNode], values: Sequence[float]) -> bool:
+    """Return whether every layer sets the property to these values, with no curves or blending."""
     return all(not any(each.curves) and not each.is_blended and _is_same(each.values, values) for each in layers)
 
 
 def own_value(element: Any, name: str) -> Sequence[float]:
+    """Return the X, Y and Z that the element itself has for a property, or FBX's default if it has none."""
     found = element.props.find_prop(name)
     return [float(name.endswith("Scaling"))] * 3 if found is None else found.value_vec4[:3]
 
 
 def _is_same(first: Sequence[float], second: Sequence[float]) -> bool:
-    """A curve node holds 32 bits, and exporters work its value out anew."""
+    """Compare with a tolerance, because curve nodes hold 32-bit values that exporters compute separately."""
     return math.dist(first, second) <= 1e-4 * max(math.hypot(*second), 1)
 
 
-def has_lost_target(stack: Any) -> bool:
-    """Whether the take has keys for an element that is not in the file."""
+def has_missing_target(stack: Any) -> bool:
+    """Return whether the take has keys for an element that is not in the file."""
     for layer in map(owned, stack.layers):
         linked = {owned(animated.anim_value).element_id for animated in layer.anim_props}
         unlinked = (value for value in map(owned, layer.anim_values) if value.element_id not in linked)

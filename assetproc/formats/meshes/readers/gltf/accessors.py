@@ -1,4 +1,4 @@
-"""glTF's accessors as arrays: strided, sparse and normalised."""
+"""Decodes glTF's accessors into arrays, including strided, sparse and normalised accessors."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from assetproc.formats.meshes.limits import MAX_VERTICES, check_limit, damaged
 from assetproc.formats.meshes.readers.gltf.buffers import Buffers
 from assetproc.formats.meshes.readers.gltf.document import Accessor, Document, item
 
-# What a closed mesh has. Indices past that many cost as much as more vertices would, and count towards the limit.
+# A closed mesh has about six indices per vertex. Every six indices therefore count as one vertex towards the limit.
 CORNERS_PER_VERTEX = 6
 
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5124: "<i4", 5125: "<u4", 5126: "<f4"}
@@ -25,10 +25,11 @@ class Accessors:
         self._arrays: dict[int, NDArray[Any]] = {}
 
     def header(self, index: int) -> Accessor:
+        """Return the accessor's JSON record, without decoding its data."""
         return item(self.document.accessors, index, "accessor")
 
     def array(self, index: int, type: str) -> NDArray[Any]:
-        """A row for each element. It may be a view of the file's bytes."""
+        """Return the accessor's values as a (count, components) array, which may be a view of the file's bytes."""
         accessor = self.header(index)
         if accessor.type != type or accessor.component_type not in _COMPONENTS:
             raise damaged(f"accessor {index} is not the {type} of numbers that its use calls for")
@@ -45,12 +46,14 @@ class Accessors:
         else:
             values = self._rows(accessor.buffer_view, accessor.byte_offset, component, accessor.count, width)
         if sparse := accessor.sparse:
-            where, what = sparse.indices, sparse.values
-            rows = self._rows(where.buffer_view, where.byte_offset, where.component_type, sparse.count, 1)[:, 0]
+            indices, replacements = sparse.indices, sparse.values
+            rows = self._rows(indices.buffer_view, indices.byte_offset, indices.component_type, sparse.count, 1)[:, 0]
             if (rows >= accessor.count).any():
                 raise damaged("a sparse accessor's index is out of range")
             values = values if accessor.buffer_view is None else values.copy()
-            values[rows] = self._rows(what.buffer_view, what.byte_offset, component, sparse.count, width)
+            values[rows] = self._rows(
+                replacements.buffer_view, replacements.byte_offset, component, sparse.count, width
+            )
         return values
 
     def _rows(self, view: int, offset: int, component: int, count: int, width: int) -> NDArray[Any]:
@@ -66,7 +69,7 @@ class Accessors:
 
 
 def normalized(values: NDArray[Any], accessor: Accessor) -> NDArray[Any]:
-    """The stored values, or the fractions that they stand for."""
+    """Convert the integers of a normalised accessor to fractions. Return any other accessor's values unchanged."""
     if not accessor.normalized or values.dtype.kind == "f":
         return values
     fractions: NDArray[Any] = np.maximum(values / np.iinfo(values.dtype).max, -1)

@@ -1,4 +1,4 @@
-"""A glTF file's bytes: its buffers, and the views of them. Each is opened when geometry first needs it."""
+"""Loads a glTF file's buffers and buffer views. Each is loaded only when an accessor first needs it."""
 
 import binascii
 import re
@@ -9,7 +9,7 @@ from assetproc.formats.meshes.limits import damaged
 from assetproc.formats.meshes.readers.gltf.compression import decode_meshopt
 from assetproc.formats.meshes.readers.gltf.document import BufferView, Document, MeshoptView, item
 
-_NOT_RELATIVE = re.compile(r"/|[a-zA-Z][-+.\w]*:")  # a root, a share, a drive or a scheme
+_NOT_RELATIVE = re.compile(r"/|[a-zA-Z][-+.\w]*:")  # matches an absolute path, a network share, a drive or a URL
 
 
 class Buffers:
@@ -23,14 +23,15 @@ class Buffers:
     def view(self, index: int) -> memoryview:
         if index not in self._views:
             view = item(self._document.buffer_views, index, "buffer view")
-            packed = view.extensions and (view.extensions.meshopt or view.extensions.khr_meshopt)
-            if packed and not self._has_fallback(view):
-                self._views[index] = decode_meshopt(self._slice(packed), packed)
+            compressed = view.extensions and (view.extensions.meshopt or view.extensions.khr_meshopt)
+            if compressed and not self._has_fallback(view):
+                self._views[index] = decode_meshopt(self._slice(compressed), compressed)
             else:
                 self._views[index] = self._slice(view)
         return self._views[index]
 
     def _has_fallback(self, view: BufferView) -> bool:
+        """Return whether the file also holds an uncompressed copy of a meshopt-compressed view."""
         is_required = any("meshopt" in extension for extension in self._document.extensions_required)
         return not is_required and item(self._document.buffers, view.buffer, "buffer").uri is not None
 
@@ -49,11 +50,11 @@ class Buffers:
             return self._binary_chunk
         if uri not in self._by_uri:
             is_embedded = uri[:5].lower() == "data:"
-            self._by_uri[uri] = memoryview(_embedded(uri) if is_embedded else self._beside(uri))
+            self._by_uri[uri] = memoryview(_decode_data_uri(uri) if is_embedded else self._read_external(uri))
         return self._by_uri[uri]
 
-    def _beside(self, uri: str) -> bytes:
-        from urllib.parse import unquote  # slow to import, and a GLB has no URI
+    def _read_external(self, uri: str) -> bytes:
+        from urllib.parse import unquote  # imported late, because it is slow and most GLB files have no URI
 
         path = unquote(uri).replace("\\", "/")
         if _NOT_RELATIVE.match(path):
@@ -65,7 +66,7 @@ class Buffers:
         return self._sources.read_beside(path)
 
 
-def _embedded(uri: str) -> bytes:
+def _decode_data_uri(uri: str) -> bytes:
     from urllib.parse import unquote_to_bytes
 
     header, _, payload = uri.partition(",")

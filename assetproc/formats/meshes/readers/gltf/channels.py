@@ -1,4 +1,4 @@
-"""The channels of a glTF animation as curves, after section 3.11 and appendix C of its specification."""
+"""Converts the channels of a glTF animation into curves, following section 3.11 and appendix C of the specification."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _OTHER_MOVING_POINTER = re.compile(r"/(nodes|meshes)/\d+/(translation|rotation|s
 
 
 def moving_samplers(animation: Animation, document: Document) -> tuple[dict[int, dict[str, Sampler]], str | None]:
-    """Those that may move vertices, by node and then by path; and a warning if a channel had to be passed over."""
+    """Return the samplers that can move vertices, by node and then by path, and a warning if a channel was skipped."""
     name = animation.name or ""
     samplers: dict[int, dict[str, Sampler]] = {}
     warning = None
@@ -50,7 +50,10 @@ def moving_samplers(animation: Animation, document: Document) -> tuple[dict[int,
 def read_curves(
     clip: str, path: str, channels: Sequence[tuple[Node, Sampler]], times: Floats, accessors: Accessors
 ) -> Curve:
-    """The m channels as one curve. They have the same times and interpolation, and for weights there is one."""
+    """Read (node, sampler) pairs that share their key times and interpolation, as one batch of curves.
+
+    If `path` is "weights", there must be exactly one pair.
+    """
     interpolation, kind = channels[0][1].interpolation, _TYPES[path]
     is_cubic = interpolation == "CUBICSPLINE"
     width = len(channels[0][0].morph_weights) if path == "weights" else int(kind[-1])
@@ -61,21 +64,23 @@ def read_curves(
             raise bad_clip(clip, f"the {path} of '{node.name}' needs {count:,} values of type {kind} for its keys")
     stored = np.array([accessors.array(sampler.output, kind) for _, sampler in channels])
     rows = stored.reshape(len(channels), len(times), -1, width).transpose(3, 0, 2, 1)
+    # `rows` is (width, channels, 1 or 3, keys), and a key's value is in the middle of the third axis.
     values, handles = rows[:, :, rows.shape[2] // 2].copy(), None
     is_finite = np.isfinite(values).all(axis=(0, 2))
-    if is_cubic:  # a key is its incoming slope, its value and its outgoing slope
+    if is_cubic:  # each key holds an incoming tangent, a value and an outgoing tangent
         thirds = np.diff(times) / 3
         leaving, arriving = values[..., :-1] + rows[:, :, 2, :-1] * thirds, values[..., 1:] - rows[:, :, 0, 1:] * thirds
         handles = np.stack([leaving, arriving], axis=2)
         is_finite &= np.isfinite(handles).all(axis=(0, 2, 3))
     if not is_finite.all():
         raise not_finite(clip, channels[is_finite.argmin()][0].name)
-    if path == "rotation" and not (is_turn := np.abs(values).max(axis=0).min(axis=1) > 0).all():
-        raise bad_clip(clip, f"a rotation key of '{channels[is_turn.argmin()][0].name}' is all zeros")
-    holds = np.ones(len(times) - 1, bool) if interpolation == "STEP" else None
-    return Curve(times, values, holds, handles, is_spherical=path == "rotation" and not is_cubic)
+    if path == "rotation" and not (is_nonzero := np.abs(values).max(axis=0).min(axis=1) > 0).all():
+        raise bad_clip(clip, f"a rotation key of '{channels[is_nonzero.argmin()][0].name}' is all zeros")
+    is_step = np.ones(len(times) - 1, bool) if interpolation == "STEP" else None
+    return Curve(times, values, is_step, handles, is_slerp=path == "rotation" and not is_cubic)
 
 
-def some_of(curves: Curve, chosen: Mask | int) -> Curve:
+def select_curves(curves: Curve, chosen: Mask | int) -> Curve:
+    """Select from a batch of curves. A mask returns a smaller batch, and an index returns a single curve."""
     handles = None if curves.handles is None else curves.handles[:, chosen]
     return curves._replace(values=curves.values[:, chosen], handles=handles)

@@ -1,4 +1,4 @@
-"""Draco and meshopt, through the libraries of the `compressed` extra."""
+"""Decodes Draco and meshopt compression, using the libraries in the optional `compressed` extra."""
 
 import platform
 from typing import Any
@@ -16,7 +16,7 @@ _DRACO_INTEGERS = {1: np.int8, 2: np.uint8, 3: np.int16, 4: np.uint16}
 
 
 def _not_installed(compression: str) -> AssetError:
-    if platform.machine() == "ARM64":  # where the extra installs nothing
+    if platform.machine() == "ARM64":  # this is Windows on Arm, where the extra installs nothing
         message = f"Arm Windows has no library for {compression} compression; use an x64 Python, or export without it"
         return AssetError(Code.MISSING_READER, message)
     return missing_library(f"reading {compression} compression", "compressed")
@@ -32,13 +32,13 @@ def decode_meshopt(data: memoryview, view: MeshoptView) -> memoryview:
     filter = None if view.filter == "NONE" else view.filter
     try:
         decoded = meshopt.decode_gltf_buffer(bytes(data), view.count, view.byte_stride, view.mode, filter)
-    except (ValueError, RuntimeError) as fault:
-        raise damaged(f"its meshopt data cannot be decoded ({fault})") from None
+    except (ValueError, RuntimeError) as error:
+        raise damaged(f"its meshopt data cannot be decoded ({error})") from None
     return memoryview(decoded.reshape(-1).view(np.uint8))
 
 
 def decode_draco(data: memoryview, ids: Attributes) -> tuple[Indices, dict[str, NDArray[Any]]]:
-    """The triangles, and the attributes of those ids as they were stored."""
+    """Return the (m, 3) triangles, and an (n, components) array for each attribute in `ids`."""
     try:
         import DracoPy
     except ImportError:
@@ -49,11 +49,11 @@ def decode_draco(data: memoryview, ids: Attributes) -> tuple[Indices, dict[str, 
         return np.asarray(mesh.faces, np.uint32).reshape(-1, 3), attributes
     except MemoryError:
         raise
-    except Exception as fault:  # DracoPy's errors share no narrower base
-        raise damaged(f"its Draco data cannot be decoded ({fault})") from None
+    except Exception as error:  # DracoPy's exceptions have no more specific base class
+        raise damaged(f"its Draco data cannot be decoded ({error})") from None
 
 
 def _as_stored(attribute: dict[str, Any]) -> NDArray[Any]:
-    """DracoPy widens small integers, some to reals, but a normalised one is a fraction of its own type."""
+    """Undo DracoPy's widening of small integers. Normalising an integer needs its original type."""
     values = np.asarray(attribute["data"])
     return values.astype(_DRACO_INTEGERS.get(attribute["data_type"], values.dtype), copy=False)

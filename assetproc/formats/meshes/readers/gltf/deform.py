@@ -1,4 +1,4 @@
-"""glTF's morph targets, skins and GPU instances."""
+"""Reads glTF's morph targets, skins and GPU instances."""
 
 from collections.abc import Sequence
 from itertools import count, takewhile
@@ -17,7 +17,7 @@ _INSTANCE_DEFAULTS = {"TRANSLATION": (0, 0, 0), "ROTATION": (0, 0, 0, 1), "SCALE
 
 
 def read_morphs(surface: Surface, wanted: Sequence[bool]) -> list[Morph]:
-    """One for each of `wanted`. It is empty if it is not wanted, or moves no vertex."""
+    """Return one Morph for each flag in `wanted`. A Morph is empty if its flag is False or it moves no vertex."""
     morphs: list[Morph] = [()] * len(wanted)
     for index, target in enumerate((surface.primitive.targets or ())[: len(wanted)]):
         if wanted[index] and "POSITION" in target:
@@ -26,7 +26,7 @@ def read_morphs(surface: Surface, wanted: Sequence[bool]) -> list[Morph]:
 
 
 def read_skin(surface: Surface, index: int) -> Skin | None:
-    """None if the primitive has no joints and weights, and so is rigid."""
+    """Read the skin with this index for one surface. Return None if the surface has no joints and weights."""
     names = surface.primitive.attributes
     sets = list(takewhile(lambda n: f"JOINTS_{n}" in names and f"WEIGHTS_{n}" in names, count()))
     if not sets:
@@ -40,7 +40,7 @@ def read_skin(surface: Surface, index: int) -> Skin | None:
         inverse_binds = columns.reshape(-1, 4, 4).swapaxes(1, 2)
     joints = np.hstack([surface.attribute(f"JOINTS_{n}") for n in sets]).astype(np.int32)
     weights = np.hstack([surface.attribute(f"WEIGHTS_{n}") for n in sets]).astype(float)
-    # Weights should sum to one. Engines make them do so, and bind a vertex with none to its first joint.
+    # Like game engines, normalise the weights, and bind a vertex that has no weight to its first joint.
     weights[weights.sum(axis=1) == 0, 0] = 1
     weights /= weights.sum(axis=1, keepdims=True)
     if (((joints < 0) | (joints >= len(skin.joints))) & (weights != 0)).any():
@@ -56,6 +56,7 @@ def instance_count(node: Node, accessors: Accessors) -> int:
 
 
 def instance_matrices(node: Node, accessors: Accessors) -> Floats | None:
+    """Return the (count, 4, 4) transforms of the node's GPU instances, or None if it does not use instancing."""
     attributes = _instance_attributes(node)
     if not attributes:
         return None

@@ -1,4 +1,4 @@
-"""The parts of a glTF 2.0 document that bear on geometry and its animation."""
+"""The schema of the parts of a glTF 2.0 document that affect geometry and animation. msgspec validates against it."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, TypeVar
@@ -95,10 +95,6 @@ class Mesh(_Object):
     weights: list[float] | None = None
 
 
-class Material(_Object):
-    name: str | None = None
-
-
 class Skin(_Object):
     joints: Annotated[list[Natural], Meta(min_length=1)]
     inverse_bind_matrices: Natural | None = None
@@ -117,7 +113,7 @@ class Node(_Object):
     extensions: Extensions | None = None
 
     def has_matrix(self) -> bool:
-        # Some exporters write an identity matrix beside the translation, rotation and scale that they mean.
+        # Some exporters write an identity matrix as well as the real translation, rotation and scale.
         return self.matrix not in (None, _IDENTITY)
 
 
@@ -167,17 +163,17 @@ class Document(_Object):
     scenes: Sequence[Scene] = ()
     nodes: Sequence[Node] = ()
     meshes: Sequence[Mesh] = ()
-    materials: Sequence[Material] = ()
+    materials: Sequence[Named] = ()
     skins: Sequence[Skin] = ()
     accessors: Sequence[Accessor] = ()
     buffer_views: Sequence[BufferView] = ()
     buffers: Sequence[Buffer] = ()
-    animations: Any = None  # typed only if clips are asked for, so that a damaged one fails nothing else
+    animations: Any = None  # validated only when clips are requested, so that a bad clip breaks nothing else
     extensions_required: Sequence[str] = ()
 
 
 def item(items: Sequence[T], index: int, kind: str) -> T:
-    """What an index in the document refers to."""
+    """Return items[index], or raise an error that names the missing `kind` of object."""
     if index >= len(items):
         raise damaged(f"an index is out of range: there is no {kind} {index}")
     return items[index]

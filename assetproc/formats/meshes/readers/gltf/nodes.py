@@ -1,4 +1,4 @@
-"""The nodes of a glTF file, and what those of its default scene draw."""
+"""Converts a glTF file into a Graph. Every node is kept, but only the meshes in the default scene are decoded."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -19,7 +19,7 @@ from assetproc.geometry.arrays import Floats
 from assetproc.geometry.transforms import IDENTITY, composed
 from assetproc.settings.model import ModelSettings
 
-_UNMOVED = (0, 0, 0, 0, 0, 0, 1, 1, 1, 1)  # a translation, a rotation and a scale
+_IDENTITY_TRS = (0, 0, 0, 0, 0, 0, 1, 1, 1, 1)  # the default translation, rotation and scale, concatenated
 
 
 def read(sources: Sources, settings: ModelSettings) -> Graph:
@@ -27,7 +27,7 @@ def read(sources: Sources, settings: ModelSettings) -> Graph:
     accessors = Accessors(document, Buffers(document, binary_chunk, sources))
     nodes = _bare_nodes(document)
     roots = _roots(document, nodes)
-    is_deformed = needs_deformers(settings, "posed")
+    with_deformers = needs_deformers(settings, "posed")
     is_animated = bool(settings.clips) or settings.bones
 
     @cache
@@ -52,9 +52,9 @@ def read(sources: Sources, settings: ModelSettings) -> Graph:
     is_skinned = False
     for index, mesh in _drawn_meshes([instance.node for instance in walk(nodes, roots)], accessors).items():
         node = document.nodes[index]
-        weights = _morph_weights(document, mesh, node.weights) if is_deformed else ()
+        weights = _morph_weights(document, mesh, node.weights) if with_deformers else ()
         morphs = tuple([is_animated or weight != 0 for weight in weights])
-        drawn = primitives(mesh, node.skin if is_deformed else None, morphs)
+        drawn = primitives(mesh, node.skin if with_deformers else None, morphs)
         is_skinned = is_skinned or any(primitive.skin for primitive in drawn)
         name, transform, children = nodes[index][:3]
         nodes[index] = Node(name, transform, children, drawn, weights, deform.instance_matrices(node, accessors))
@@ -68,6 +68,7 @@ def read(sources: Sources, settings: ModelSettings) -> Graph:
 
 
 def _bare_nodes(document: Document) -> list[Node]:
+    """Return every node with its name, transform and children, but without its mesh."""
     nodes, transforms = [], _local_transforms(document)
     for index, node in enumerate(document.nodes):
         if node.children:
@@ -77,7 +78,10 @@ def _bare_nodes(document: Document) -> list[Node]:
 
 
 def _drawn_meshes(instances: Sequence[int], accessors: Accessors) -> dict[int, int]:
-    """The mesh of each of these nodes that draws. A small file can declare a huge one, so the limits come first."""
+    """Map each of the given nodes that draws triangles to its mesh.
+
+    This also checks the limits before anything is decoded, because a small file can declare a huge mesh.
+    """
     document = accessors.document
 
     @cache
@@ -97,23 +101,23 @@ def _drawn_meshes(instances: Sequence[int], accessors: Accessors) -> dict[int, i
     return drawn
 
 
-def _morph_weights(document: Document, mesh: int, own: list[float] | None) -> list[float]:
-    """A node's own, else its mesh's, else zeros: one for each morph target."""
+def _morph_weights(document: Document, mesh: int, node_weights: list[float] | None) -> list[float]:
+    """Return one weight per morph target. Use the node's weights, or else the mesh's, and pad them with zeros."""
     count = max(len(primitive.targets or ()) for primitive in document.meshes[mesh].primitives)
-    return [*(own or document.meshes[mesh].weights or ()), *[0.0] * count][:count]
+    return [*(node_weights or document.meshes[mesh].weights or ()), *[0.0] * count][:count]
 
 
 def _local_transforms(document: Document) -> dict[int, Floats]:
-    """Those of the nodes that state one."""
+    """Return the (4, 4) transform of each node that has one, by node index."""
     matrices, parts = {}, {}
     for index, node in enumerate(document.nodes):
         if node.has_matrix():
             matrices[index] = node.matrix
-        elif (numbers := node.translation + node.rotation + node.scale) != _UNMOVED:
+        elif (numbers := node.translation + node.rotation + node.scale) != _IDENTITY_TRS:
             parts[index] = numbers
-    stated = np.array(list(matrices.values())).reshape(-1, 4, 4).swapaxes(1, 2).copy()
-    stated[:, 3] = IDENTITY[3]
-    transforms = dict(zip(matrices, stated, strict=True))
+    stacked = np.array(list(matrices.values())).reshape(-1, 4, 4).swapaxes(1, 2).copy()
+    stacked[:, 3] = IDENTITY[3]
+    transforms = dict(zip(matrices, stacked, strict=True))
     if parts:
         rows = np.array(list(parts.values()), float)
         transforms.update(zip(parts, composed(rows[:, :3], rows[:, 3:7], rows[:, 7:]), strict=True))
@@ -121,7 +125,7 @@ def _local_transforms(document: Document) -> dict[int, Floats]:
 
 
 def _roots(document: Document, nodes: Sequence[Node]) -> Sequence[int]:
-    """The default scene's nodes; else the first scene's; else all that have no parent."""
+    """Return the roots of the default scene, or else of the first scene, or else all the nodes without a parent."""
     if not document.scenes:
         roots = _parentless(nodes)
         if len({instance.node for instance in walk(nodes, roots)}) < len(nodes):
@@ -144,7 +148,7 @@ def _positions(surface: Surface) -> Floats:
 
 
 def _material(document: Document, index: int | None) -> str | None:
-    """Its name. A material that is missing moves no vertex, so it is no fault."""
+    """Return the material's name. A bad index is not an error, because a material cannot affect the shapes."""
     if index is None or not 0 <= index < len(document.materials):
         return None
     return document.materials[index].name or ""

@@ -1,4 +1,4 @@
-"""A glTF file's bytes as a document: its JSON, the GLB container that may hold it, and its version and extensions."""
+"""Parses a glTF file's JSON, unpacking it from a GLB container if needed, and checks its version and extensions."""
 
 import json
 import re
@@ -13,15 +13,15 @@ from assetproc.formats.meshes.limits import MAX_NODES, check_limit, damaged
 from assetproc.formats.meshes.readers.gltf.document import Document
 from assetproc.formats.meshes.readers.text import PADDING
 
-_HONOURED = {
+_SUPPORTED_EXTENSIONS = {
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "KHR_draco_mesh_compression",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
 }
-# An extension's name states its subject, and these subjects move no vertex.
-_HARMLESS = (
+# A file may also require any extension that cannot move vertices. Those are recognised by a word in their names.
+_HARMLESS_EXTENSION = (
     r"(?i)_(material|texture|image|light(map|ing)?|technique|shader|blend|packing|render_order|outline|edge_visibility"
     r"|camera|audio|animation|interactivity|physic|collider|(implicit|collision)_shape"
     r"|node_(visi|selecta|hovera)bility|lod|single_root|manifold|ngon_encoding|xmp|feature|metadata)s?(_|$)"
@@ -29,7 +29,7 @@ _HARMLESS = (
 
 
 def parse(data: bytes) -> tuple[Document, memoryview | None]:
-    """The document, and the binary chunk if the file is a GLB with one. The content decides, not the ending."""
+    """Return the document, and the binary chunk if there is one. A GLB is recognised by content, not by file name."""
     text, binary = _chunks(data) if data.startswith(b"glTF") else (data, None)
     tree = _json(decode_text(text).rstrip(PADDING.decode()))
     _check_version(tree)
@@ -37,10 +37,10 @@ def parse(data: bytes) -> tuple[Document, memoryview | None]:
         check_limit(len(tree["nodes"]), MAX_NODES, "nodes")
     try:
         document = msgspec.convert(tree, Document, strict=False)
-    except msgspec.ValidationError as fault:
-        raise damaged(f"it is not valid glTF ({fault})") from None
+    except msgspec.ValidationError as error:
+        raise damaged(f"it is not valid glTF ({error})") from None
     for extension in document.extensions_required:
-        if extension not in _HONOURED and not re.search(_HARMLESS, extension):
+        if extension not in _SUPPORTED_EXTENSIONS and not re.search(_HARMLESS_EXTENSION, extension):
             raise AssetError(
                 Code.UNREADABLE,
                 f"it requires the extension {extension!r}, which may change its geometry; export it without that",
@@ -50,16 +50,17 @@ def parse(data: bytes) -> tuple[Document, memoryview | None]:
 
 def _json(text: str) -> Any:
     try:
-        # Unlike msgspec's parser, this takes the NaN that exporters leave in fields of no concern here.
+        # Unlike msgspec, the json module accepts NaN, which exporters leave in fields that are not used here.
         tree = json.loads(text, strict=False)
-        if "\\ud" in text or "\\uD" in text:  # JSON can spell half of a surrogate pair, which no sidecar could hold
+        if "\\ud" in text or "\\uD" in text:  # replace unpaired surrogates, which a sidecar could not encode
             tree = json.loads(json.dumps(tree, ensure_ascii=False).encode(errors="replace"))
-    except (ValueError, RecursionError) as fault:
-        raise damaged(f"it is not glTF, or its JSON is cut short or damaged ({fault})") from None
+    except (ValueError, RecursionError) as error:
+        raise damaged(f"it is not glTF, or its JSON is cut short or damaged ({error})") from None
     return tree
 
 
 def _chunks(data: bytes) -> tuple[bytes, memoryview | None]:
+    """Return a GLB's JSON chunk, and its binary chunk or None."""
     if len(data) < 20:
         raise damaged("the file is cut short in its header")
     version, length, text_length, kind = struct.unpack_from("<III4s", data, 4)
@@ -77,11 +78,11 @@ def _chunks(data: bytes) -> tuple[bytes, memoryview | None]:
 
 def _check_version(tree: Any) -> None:
     match tree:
-        case {"asset": {"minVersion": str(least)}} if least > "2.0":
-            raise _other_version(least)
+        case {"asset": {"minVersion": str(min_version)}} if min_version > "2.0":
+            raise _other_version(min_version)
         case {"asset": {"version": version}} if str(version).partition(".")[0] != "2":
             raise _other_version(str(version))
-        case {"nodes": dict()}:  # before 2.0 all was keyed by name, and the version was optional
+        case {"nodes": dict()}:  # glTF 1.0 keyed its objects by name, and did not have to state a version
             raise _other_version("1.0")
         case {"asset": dict()}:
             return

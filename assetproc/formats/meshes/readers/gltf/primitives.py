@@ -1,4 +1,4 @@
-"""One glTF primitive as triangles, with the attributes that move its vertices."""
+"""Reads a glTF primitive's triangles, and the attributes that position its vertices."""
 
 from typing import Any
 
@@ -13,24 +13,24 @@ from assetproc.formats.meshes.readers.gltf.compression import decode_draco
 from assetproc.formats.meshes.readers.gltf.document import Attributes, Primitive
 from assetproc.geometry.arrays import Indices
 
-_TRIANGLES, _STRIP = 4, 5  # modes: points and lines come before them, and the fan after
+_TRIANGLES, _STRIP = 4, 5  # primitive modes; 0 to 3 are points and lines, and 6 is a fan
 _TYPES = {"POSITION": "VEC3", "JOINTS": "VEC4", "WEIGHTS": "VEC4"}
 
 
 class Surface(Struct, frozen=True):
-    """A primitive's triangles, numbered to the vertices that they use."""
+    """A primitive's triangles, renumbered so that unused vertices are left out."""
 
     primitive: Primitive
-    triangles: Indices
+    triangles: Indices  # (m, 3)
     accessors: Accessors
-    used: Indices | slice
-    vertex_count: int  # before those unused were dropped
-    unpacked: dict[str, NDArray[Any]]  # the attributes that Draco held
+    used: Indices | slice  # the original indices of the vertices that the triangles use
+    vertex_count: int  # including the unused vertices
+    draco_attributes: dict[str, NDArray[Any]]  # the attributes that were decoded from Draco data
 
     def attribute(self, name: str, target: Attributes | None = None) -> NDArray[Any]:
-        """The used vertices' values of an attribute, or of a morph target's."""
-        if target is None and name in self.unpacked:
-            values = self.unpacked[name]
+        """Return an attribute's (used vertices, components) values, from the morph target if one is given."""
+        if target is None and name in self.draco_attributes:
+            values = self.draco_attributes[name]
         else:
             index = (target or self.primitive.attributes)[name]
             values = self.accessors.array(index, _TYPES[name.partition("_")[0]])
@@ -40,7 +40,7 @@ class Surface(Struct, frozen=True):
 
 
 def declared_size(primitive: Primitive, accessors: Accessors) -> int:
-    """How many vertices it counts for towards the limit, from the JSON alone: 0 if it draws no triangle."""
+    """Estimate the primitive's vertex count for the limits, without decoding it. Return 0 if it has no triangles."""
     if primitive.mode < _TRIANGLES or "POSITION" not in primitive.attributes:
         return 0
     vertices = accessors.header(primitive.attributes["POSITION"]).count
@@ -51,10 +51,11 @@ def declared_size(primitive: Primitive, accessors: Accessors) -> int:
 
 
 def read_surface(primitive: Primitive, accessors: Accessors) -> Surface | None:
+    """Decode a primitive. Return None if it has no triangles."""
     position = primitive.attributes["POSITION"]
     draco = primitive.extensions and primitive.extensions.draco
     is_required = "KHR_draco_mesh_compression" in accessors.document.extensions_required
-    unpacked = {}
+    draco_attributes = {}
     if draco and (is_required or accessors.header(position).buffer_view is None):
         ids = {
             name: id
@@ -65,15 +66,17 @@ def read_surface(primitive: Primitive, accessors: Accessors) -> Surface | None:
         for name, values in stored.items():
             if np.shape(values)[1:] != (3 if name == "POSITION" else 4,):
                 raise damaged(f"its Draco data has no usable {name}")
-            unpacked[name] = normalized(values, accessors.header(primitive.attributes[name]))
-        vertex_count = len(unpacked["POSITION"] if "POSITION" in unpacked else accessors.array(position, "VEC3"))
+            draco_attributes[name] = normalized(values, accessors.header(primitive.attributes[name]))
+        vertex_count = len(
+            draco_attributes["POSITION"] if "POSITION" in draco_attributes else accessors.array(position, "VEC3")
+        )
     else:
         vertex_count = len(accessors.array(position, "VEC3"))
         triangles = _triangles(primitive, accessors, vertex_count)
     if not len(triangles):
         return None
     used, triangles = used_vertices(triangles, vertex_count)
-    return Surface(primitive, triangles, accessors, used, vertex_count, unpacked)
+    return Surface(primitive, triangles, accessors, used, vertex_count, draco_attributes)
 
 
 def _triangles(primitive: Primitive, accessors: Accessors, vertex_count: int) -> Indices:

@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test test-windows lint bench fixtures
+.PHONY: demo test test-quick test-windows lint bench fixtures
 
 demo: $(VENV)/.has-all
 	$(BIN)/assetproc build fixtures --out build
@@ -12,9 +12,12 @@ demo: $(VENV)/.has-all
 test: $(VENV)/.has-test
 	$(BIN)/pytest -n auto
 
+test-quick: $(VENV)/.has-test
+	$(BIN)/pytest -n auto -m "not (browser or engine or fuzz or slow)"
+
 # Under Wine; see .ci/windows for what that needs.
 test-windows: $(BIN)/python
-	PYTHON=$(BIN)/python .ci/windows -n 2 tests/pipeline tests/cli tests/test_formats.py
+	PYTHON=$(BIN)/python .ci/windows -n 2 tests/pipeline tests/files tests/cli tests/test_formats.py
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check

@@ -1,5 +1,6 @@
 """What assetproc says when something is wrong. The codes are stable; docs/diagnostics.md explains each."""
 
+import re
 from enum import StrEnum
 from typing import Literal
 
@@ -68,7 +69,7 @@ class Diagnostic(Struct, frozen=True):
     message: str
 
     def __str__(self) -> str:
-        return printable(f"{self.path}: {self.severity} {self.code}: {self.message}")
+        return about(self.path, f"{self.severity} {self.code}: {self.message}")
 
 
 def warning(code: Code, message: str, path: str = "") -> Diagnostic:
@@ -105,9 +106,18 @@ _UNPRINTABLE = (
     *(0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)),  # these reorder the text around them
     *(*range(0xD800, 0xE000), 0xFFFE, 0xFFFF),  # no characters, such as the stand-ins for bytes that are not UTF-8
 )
+# GitHub obeys a line that starts with "::". Both GitHub and Azure obey "##[" or "##vso[" anywhere in a line.
+_CI_COMMAND = r"^\s*:(?=:)|#(?=#(vso)?\[)"
 _ESCAPES = {code: ascii(chr(code))[1:-1] for code in _UNPRINTABLE}
 
 
 def printable(text: str) -> str:
-    """The text on one line, with nothing in it that a terminal would act on."""
+    """Return the text on one line, with nothing in it that a terminal or a CI system would act on."""
+    if "::" in text or "##" in text:
+        text = re.sub(_CI_COMMAND, lambda found: f"\\x{ord(found[0][-1]):02x}", text)
     return text if text.isprintable() else text.translate(_ESCAPES)
+
+
+def about(path: str, text: str) -> str:
+    """Return a printable line about a file. A name that looks like a CI command stays a usable path."""
+    return printable(f"{'./' if path.lstrip().startswith('::') else ''}{path}: {text}")

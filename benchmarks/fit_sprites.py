@@ -28,12 +28,12 @@ from PIL import Image
 from assetproc.kinds.sprite.fitting.methods import fit_shape
 from assetproc.kinds.sprite.fitting.regions import Region
 from assetproc.settings.sprite import SpriteSettings
-from assetproc.stages import finish
 
 
 def ours(method, pixels_per_meter, image, mask):
     region = Region(image.size, (0, 0), mask, (0, 0))
-    shape, _ = finish(fit_shape(region, SpriteSettings(method=method), pixels_per_meter))
+    shape, _, verify = fit_shape(region, SpriteSettings(method=method), pixels_per_meter)
+    verify()
     return shape.polygons
 
 

@@ -15,7 +15,8 @@ import inputs
 import numpy as np
 from PIL import Image
 
-from assetproc.process import Job, process
+from assetproc.kinds.jobs import AssetSpec
+from assetproc.kinds.process import measure_alone
 from assetproc.project.config.values import asset_settings, checked
 from assetproc.settings import Settings
 from assetproc.sidecar.codec import encode
@@ -51,7 +52,7 @@ def draw(folder):
 def seconds(folder, shapes):
     settings = asset_settings(Settings(), checked({"sprite.grid": [SIDE, SIDE], "sprite.shapes": shapes}, "", ""))
     start = time.process_time()
-    record = process(Job(str(folder / "sheet.png"), settings.sprite))[0].record
+    record = measure_alone(AssetSpec(str(folder / "sheet.png"), settings.sprite)).record
     encode(record, "json")
     spent = time.process_time() - start
     assert all(frame.shapes.keys() == shapes.keys() for frame in record.frames)

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.in_process import run_in_process
+
 REPOSITORY = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "assetproc"]
 
@@ -58,8 +60,13 @@ class Game:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
-    def run(self, *arguments, status=0, **options):
-        done = subprocess.run([*self.command, *map(str, arguments)], capture_output=True, encoding="utf-8", **options)
+    def run(self, *arguments, status=0, as_process=False, **options):
+        """Run the command. It gets a process of its own if it needs one, as the native FBX reader does."""
+        arguments = list(map(str, arguments))
+        if as_process or options or self.command is not COMMAND or any(self.folder.rglob("*.fbx")):
+            done = subprocess.run([*self.command, *arguments], capture_output=True, encoding="utf-8", **options)
+        else:
+            done = run_in_process(arguments)
         assert "Traceback" not in done.stderr
         assert done.returncode == status, done.stdout + done.stderr
         return done
@@ -79,8 +86,8 @@ class Game:
             (self / name).chmod(before)
             self.command = COMMAND
 
-    def report(self, *arguments, status=0):
-        return json.loads(self.run(*arguments, "--report", "json", status=status).stdout)
+    def report(self, *arguments, status=0, **options):
+        return json.loads(self.run(*arguments, "--report", "json", status=status, **options).stdout)
 
     def codes(self, *arguments, status=0):
         """The diagnostics of a run, as (path, code)."""

@@ -5,7 +5,8 @@ import io
 import numpy as np
 from PIL import Image
 
-from assetproc.process import Job, process
+from assetproc.kinds.jobs import AssetSpec
+from assetproc.kinds.process import measure_alone
 from assetproc.settings.sprite import SpriteSettings
 
 COLORS = {
@@ -59,7 +60,7 @@ def marked(mask, *markers):
 def measure(folder, data, name="a.png", atlases=(), **settings):
     """The result for one image, in this process, which is quick enough for hundreds of cases."""
     (folder / name).write_bytes(data)
-    return process(Job(str(folder / name), SpriteSettings(**{"origin": "top-left"} | settings), atlases))[0]
+    return measure_alone(AssetSpec(str(folder / name), SpriteSettings(**{"origin": "top-left"} | settings), atlases))
 
 
 def boxes(result):

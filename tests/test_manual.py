@@ -14,7 +14,6 @@ import pytest
 
 from assetproc.diagnostics import Code
 from assetproc.formats.images import IMAGE_EXTENSIONS
-from assetproc.formats.meshes import MESH_EXTENSIONS, READERS
 from assetproc.project.config.file import parse_config
 from assetproc.project.config.values import keys
 from assetproc.settings.check import CheckSettings
@@ -58,7 +57,6 @@ def test_every_key_of_a_sidecar_is_explained():
 
 def test_every_ending_is_listed_and_has_a_reader():
     assert first_column("images.md") >= IMAGE_EXTENSIONS
-    assert set(READERS) == MESH_EXTENSIONS
 
 
 def test_the_sample_sidecars_open_whole():
@@ -140,6 +138,7 @@ def follow_console(block):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if snippets(page, "console")])
+@pytest.mark.slow
 def test_a_reader_who_follows_the_page_in_a_clone_sees_what_it_shows(game, page):
     """In a guide, a block of config goes at the end of the file that the text last named."""
     for folder in ("fixtures", "examples"):

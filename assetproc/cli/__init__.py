@@ -43,20 +43,25 @@ def main() -> None:
     if sys.getfilesystemencoding() == "ascii":  # the C locale with UTF-8 turned off, in which no accented path opens
         os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "assetproc", *sys.argv[1:]])
     reopen_standard_streams()
+    status = run(sys.argv[1:])
+    gc.freeze()  # This spares the garbage collection at exit.
+    sys.exit(status)
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command, and return its exit status."""
     try:
-        # click would expand the globs of --exclude too on Windows; the plan expands those of PATHs alone.
-        status = assetproc.main(prog_name="assetproc", standalone_mode=False, windows_expand_args=False)
+        # On Windows click would also expand the globs of --exclude. The plan expands the globs of PATHs itself.
+        return assetproc.main(arguments, prog_name="assetproc", standalone_mode=False, windows_expand_args=False) or 0
     except click.exceptions.NoArgsIsHelpError as fault:
         fault.show()
-        status = 2
+        return 2
     except (UsageError, click.ClickException) as fault:
         print_usage_error(fault)
-        status = 2
-    except OSError as fault:  # standard output is on a full disk, or the current folder has gone
+        return 2
+    except OSError as fault:  # Standard output is on a full disk, or the current folder has been deleted.
         print_usage_error(UsageError(f"{fault}; check the current folder, and where the output goes"))
-        sys.stdout = None  # or Python tries to flush it once more, and complains
-        status = 1
+        sys.stdout = None  # Otherwise Python would try to flush it at exit, and print a second error.
+        return 1
     except (click.Abort, KeyboardInterrupt):
-        status = 130
-    gc.freeze()  # spares the last collection, at exit
-    sys.exit(status)
+        return 130

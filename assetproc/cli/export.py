@@ -6,14 +6,15 @@ import click
 
 from assetproc.cli import options
 from assetproc.diagnostics import UsageError
-from assetproc.engines import TARGETS
+from assetproc.engines import EXPORTS
 
 # click keeps the lines of a paragraph that starts with \b.
-_TARGET_LIST = "\b\nTargets:\n" + "\n".join(f"  {name:8}{writes}" for name, writes in TARGETS.items())
+_TARGET_LIST = "\b\nTargets:\n" + "\n".join(f"  {name:8}{each.summary}" for name, (_, each) in EXPORTS.items())
+_CAN_UPDATE = [name for name, (_, each) in EXPORTS.items() if each.can_update]
 
 
 @click.command(short_help="Write the shapes in the form that another engine reads.", epilog=_TARGET_LIST)
-@click.argument("target", type=click.Choice(list(TARGETS)), metavar="TARGET")
+@click.argument("target", type=click.Choice(list(EXPORTS)), metavar="TARGET")
 @click.option("--out", "destination", type=options.FOLDER, metavar="DIR", help="The folder to write in.")
 @click.option("--update", is_flag=True, help="For tiled: write into your own .tsx or .tsj. It needs no --out.")
 @options.formats
@@ -26,13 +27,14 @@ def export(target: str, destination: str | None, update: bool, **shared: Unpack[
 
     They are the shapes that build gives, but no build is needed first. Only bundle takes --format.
     """
-    from assetproc.commands.export import export, update_tiled
+    from assetproc.commands.export import export
+    from assetproc.commands.update import update_tilesets
 
-    if update and target != "tiled":
-        raise UsageError(f"only tiled takes --update; leave it out for {target}")
+    if update and target not in _CAN_UPDATE:
+        raise UsageError(f"--update is only for {' and '.join(_CAN_UPDATE)}; leave it out for {target}")
     if destination is None and not update:
         raise UsageError("no folder to write in was given; add --out DIR")
     request = options.request_from(shared, None if destination is None else destination or ".")
     with options.terminal_for(shared) as terminal:
-        outcome = update_tiled(request, terminal) if update else export(request, terminal, target)
+        outcome = (update_tilesets if update else export)(request, terminal, target)
     return terminal.finish(request, outcome)

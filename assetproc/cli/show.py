@@ -22,7 +22,7 @@ def show(file: str, as_json: bool, **shared: Unpack[options.Options]) -> int:
     JSON or msgpack, is shown as it stands.
     """
     from assetproc.commands.show import load_sidecar, measure_asset
-    from assetproc.project.file_kinds import asset_kind
+    from assetproc.project.file_names import asset_kind
     from assetproc.sidecar.codec import encode
 
     shared["paths"] = (file,)
@@ -37,9 +37,9 @@ def show(file: str, as_json: bool, **shared: Unpack[options.Options]) -> int:
     if record and as_json:
         click.echo(encode(record, "json"), nl=False)
     elif record:
-        from assetproc.cli.tables import print_table
+        from assetproc.cli.tables import print_tables
 
-        print_table(record)
+        print_tables(record)
     for diagnostic in diagnostics:
         print_diagnostic(diagnostic)
     return int(any(diagnostic.severity == "error" for diagnostic in diagnostics))

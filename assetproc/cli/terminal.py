@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 import click
 
-from assetproc.diagnostics import Diagnostic, UsageError, printable
+from assetproc.diagnostics import Diagnostic, UsageError, about, printable
 from assetproc.pipeline.progress import Progress
 
 if TYPE_CHECKING:
@@ -41,10 +41,10 @@ class Terminal(Progress):
 
     def explain(self, path: str, what: str) -> None:
         if self._verbose:
-            click.echo(printable(f"{path}: {what}"), err=self._report_on_stdout)
+            click.echo(about(path, what), err=self._report_on_stdout)
 
     def alert(self, path: str, what: str) -> None:
-        line = printable(f"{path}: {what}")
+        line = about(path, what)
         if self._bar:
             self._bar.console.out(line, highlight=False)  # above the bar
         else:
@@ -67,7 +67,7 @@ class Terminal(Progress):
 
 def print_diagnostic(diagnostic: Diagnostic) -> None:
     label = _styled(f"{diagnostic.severity} {diagnostic.code}", _COLORS[diagnostic.severity])
-    click.echo(f"{printable(diagnostic.path)}: {label}: {printable(diagnostic.message)}", err=True)
+    click.echo(f"{about(diagnostic.path, '')}{label}: {printable(diagnostic.message)}", err=True)
 
 
 def print_usage_error(fault: UsageError | click.ClickException) -> None:

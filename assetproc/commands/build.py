@@ -5,7 +5,7 @@ import os
 from msgspec.structs import replace
 
 from assetproc.diagnostics import Code, Diagnostic
-from assetproc.files.writing import sweep
+from assetproc.files.writing import delete_temporaries
 from assetproc.pipeline.measure import Measured
 from assetproc.pipeline.output.depfile import write_depfile
 from assetproc.pipeline.output.orphans import delete, is_behind_link, orphan_faults, unwanted_faults, with_remedy
@@ -33,17 +33,17 @@ def build(request: Request, progress: Progress) -> Outcome:
     def write(measured: Measured) -> list[Diagnostic]:
         unwanted = plan.unwanted.get(measured.asset.path)
         found = prune_or_warn(unwanted_faults(measured, unwanted, stamps, "warning")) if unwanted else []
-        for ending in measured.asset.endings:
+        for suffix in measured.asset.suffixes:
             if request.force:
-                found += write_output(measured, ending, stamps)
-            elif mismatch := find_mismatch(measured, ending, stamps):
-                found += write_output(measured, ending, stamps)
+                found += write_output(measured, suffix, stamps)
+            elif mismatch := find_mismatch(measured, suffix, stamps):
+                found += write_output(measured, suffix, stamps)
                 if not measured.reason:
-                    progress.explain(measured.asset.output(ending), f"written again, because it was {mismatch.code}")
+                    progress.explain(measured.asset.output(suffix), f"written again, because it was {mismatch.code}")
         return found
 
     tally.note(replace(fault, severity="warning") for fault in plan.unlisted_outputs)  # only orphans can be missed
-    sweep([path for path in plan.temporaries if not is_behind_link(path, plan.linked)])
+    delete_temporaries(path for path in plan.temporaries if not is_behind_link(path, plan.linked))
     with OutputStamps(project.cache_dir, output_paths(plan.assets)) as stamps:
         files_read = measure_each(plan.assets, write, project, tally, progress, project.formats)
     orphans = {path: lost for path, lost in plan.orphans.items() if project.prune or not _is_ignored(lost, project)}

@@ -1,12 +1,15 @@
-"""The check command: judges the assets and their sidecars, and changes neither."""
+"""The check command, which judges the assets and their sidecars and changes neither."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
+from typing import Any
 
-from assetproc.commands.rules import broken, broken_rules, holes_in, is_on
 from assetproc.diagnostics import Code, Diagnostic, error
 from assetproc.files.sources import folded_name
+from assetproc.kinds.jobs import AssetSpec
+from assetproc.kinds.kind import FileRule
 from assetproc.pipeline.measure import Measured
 from assetproc.pipeline.output.orphans import orphan_faults, unwanted_faults, with_remedy
 from assetproc.pipeline.output.sidecars import find_mismatch, output_paths
@@ -17,26 +20,26 @@ from assetproc.pipeline.run import Outcome, finish, measure_each, start
 from assetproc.pipeline.worker import Crash
 from assetproc.project.assets import Asset
 from assetproc.project.request import Request
-from assetproc.sidecar.models import Model
+from assetproc.settings import Settings
 
 
 def check(request: Request, progress: Progress, sidecars: bool) -> Outcome:
     plan, tally = start(request, no_assets="error")
     project = plan.project
-    to_be_watertight: list[Asset] = []
+    file_rules: list[tuple[Asset, str]] = []
 
     def judge_asset(measured: Measured) -> list[Diagnostic]:
-        if is_on("watertight", measured.asset.settings) and isinstance(measured.record, Model):
-            to_be_watertight.append(measured.asset)
-        return broken_rules(measured)
+        asset = measured.asset
+        file_rules.extend((asset, key) for key in asset.kind.module("rules").FILE_RULES if _is_on(key, asset.settings))
+        return [_broken(key, problem) for key, problem in _apply_rules(measured) if problem]
 
     def judge_with_outputs(measured: Measured) -> list[Diagnostic]:
         asset, found = measured.asset, judge_asset(measured)
         unwanted = unwanted_faults(measured, plan.unwanted.get(asset.path, ()), stamps, "error")
         found += [with_remedy(fault, plan.linked) for fault in unwanted]
-        for ending in asset.endings:
-            if mismatch := find_mismatch(measured, ending, stamps):
-                found.append(error(mismatch.code, f"{asset.output(ending)} {mismatch.fault}; {mismatch.remedy}"))
+        for suffix in asset.suffixes:
+            if mismatch := find_mismatch(measured, suffix, stamps):
+                found.append(error(mismatch.code, f"{asset.output(suffix)} {mismatch.fault}; {mismatch.remedy}"))
         return found
 
     if sidecars:
@@ -46,20 +49,49 @@ def check(request: Request, progress: Progress, sidecars: bool) -> Outcome:
         tally.note(with_remedy(fault, plan.linked) for fault in orphan_faults(plan.orphans, "error"))
     else:
         measure_each(plan.assets, judge_asset, project, tally, progress)
-    for asset, fault in [*_holes(to_be_watertight, request.jobs, progress), *_case_collisions(plan.assets)]:
-        tally.note_asset(asset, [fault])
+
+    for asset, found in [*_apply_file_rules(file_rules, request.jobs, progress), *_case_collisions(plan.assets)]:
+        tally.note_asset(asset, [found])
     return finish(request, plan.assets, tally)
 
 
-def _holes(models: list[Asset], jobs: int | None, progress: Progress) -> Iterator[tuple[Asset, Diagnostic]]:
-    work, paths = [model.job for model in models], [model.path for model in models]
-    with closing(in_workers(holes_in, work, paths, jobs, progress)) as answers:
+def _apply_rules(measured: Measured) -> Iterator[tuple[str, str | None]]:
+    """Yield the key of each rule that is on, with what the asset gets wrong, if anything."""
+    asset, settings = measured.asset, measured.asset.settings
+    limit, size = settings.check.max_file_kb, measured.input_files[0].size / 1024
+    if _is_on("max_file_kb", settings) and size > limit:
+        yield "max_file_kb", f"the file is {size:.1f} KB, over {limit:g}; make it smaller"
+    pattern = settings.check.name_pattern
+    if _is_on("name_pattern", settings) and not re.fullmatch(pattern or "", measured.record.source):
+        yield "name_pattern", f"the whole file name must match '{pattern}'; rename it"
+    for key, rule in asset.kind.module("rules").RULES.items():
+        if _is_on(key, settings):
+            yield key, rule(measured.record, getattr(settings.check, key), settings)
+
+
+def _apply_file_rules(
+    rules: list[tuple[Asset, str]], jobs: int | None, progress: Progress
+) -> Iterator[tuple[Asset, Diagnostic]]:
+    work = [(asset.kind.module("rules").FILE_RULES[key], asset.spec) for asset, key in rules]
+    with closing(in_workers(_steps_of_file_rule, work, [asset.path for asset, _ in rules], jobs, progress)) as answers:
         for index, answer in answers:
+            asset, key = rules[index]
             if answer:
-                yield (
-                    models[index],
-                    crash_diagnostic(answer) if isinstance(answer, Crash) else broken("watertight", answer),
-                )
+                yield asset, crash_diagnostic(answer) if isinstance(answer, Crash) else _broken(key, answer)
+
+
+def _steps_of_file_rule(work: tuple[FileRule, AssetSpec]) -> list[Callable[[Any], str | None]]:
+    rule, spec = work
+    return [lambda _: rule(spec)]
+
+
+def _is_on(key: str, settings: Settings) -> bool:
+    value = getattr(settings.check, key)
+    return value is not False and value != () and key.replace("_", "-") not in settings.ignore
+
+
+def _broken(key: str, problem: str) -> Diagnostic:
+    return error(Code(key.replace("_", "-")), f"{problem}, or change check.{key}")
 
 
 def _case_collisions(assets: list[Asset]) -> Iterator[tuple[Asset, Diagnostic]]:

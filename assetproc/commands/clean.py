@@ -6,14 +6,14 @@ from assetproc.diagnostics import Code, warning
 from assetproc.pipeline.output.orphans import delete, is_behind_link
 from assetproc.pipeline.progress import Progress
 from assetproc.pipeline.run import Outcome, finish, start
-from assetproc.project.file_kinds import BUILD_ENDINGS
+from assetproc.project.file_names import BUILD_SUFFIXES
 from assetproc.project.request import Request
 
 
 def clean(request: Request, progress: Progress, dry_run: bool) -> Outcome:
     plan, tally = start(request, no_assets=None)
     tally.note(plan.unlisted_outputs)
-    outputs = [asset.output(ending) for asset in plan.assets for ending in BUILD_ENDINGS]
+    outputs = [asset.output(suffix) for asset in plan.assets for suffix in BUILD_SUFFIXES]
     found = [path for path in outputs if os.path.isfile(path) or os.path.islink(path)]
     for path in sorted([*found, *plan.orphans, *plan.temporaries]):
         if is_behind_link(path, plan.linked):

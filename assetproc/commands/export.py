@@ -3,11 +3,10 @@
 import contextlib
 import os
 from collections.abc import Callable, Iterable
-from importlib import import_module
 from typing import Any
 
 from assetproc.diagnostics import Code, Diagnostic, UsageError, error, warning
-from assetproc.engines import TILESET_ENDINGS
+from assetproc.engines import EXPORTS
 from assetproc.engines.exporting.target import AllAssets, FileForAll, FileForEach, OneAsset
 from assetproc.files.paths import relative_prefix
 from assetproc.files.sources import portable_name
@@ -16,66 +15,40 @@ from assetproc.pipeline.measure import Measured
 from assetproc.pipeline.progress import Progress
 from assetproc.pipeline.run import Outcome, finish, measure_each, start
 from assetproc.pipeline.tally import Tally
-from assetproc.project.assets import Asset, Plan
-from assetproc.project.file_kinds import asset_kind
+from assetproc.project.assets import Asset
+from assetproc.project.plan import Plan
 from assetproc.project.request import Request
-from assetproc.sidecar.models import Model
-from assetproc.sidecar.sprites import Sprite
+from assetproc.sidecar.records import Sidecar
 
-_Target = FileForEach[Any] | FileForAll[Any]
+Target = FileForEach[Any] | FileForAll[Any]
 
 
 def export(request: Request, progress: Progress, name: str) -> Outcome:
     out = request.destination
     assert out
-    target: _Target = import_module(
-        "assetproc.engines." + {"godot4": "godot.export.godot4"}.get(name, f"{name}.export")
-    ).TARGET
-    _check_format(request, name, target)
+    target = load_target(name)
+    check_format(request, name, target)
     plan, tally = start(request)
-    assets = _expressible(plan.assets, name, target.kinds, tally, progress)
+    assets = expressible(plan.assets, name, target.kinds, tally, progress)
     if isinstance(target, FileForEach):
-        measure_each(assets, lambda each: _write_one(target, out, each, progress), plan.project, tally, progress)
+        measure_each(assets, lambda each: write_one(target, out, each, progress), plan.project, tally, progress)
     else:
         _write_all(target, out, assets, plan, tally, progress)
     return finish(request, plan.assets, tally)
 
 
-def update_tiled(request: Request, progress: Progress) -> Outcome:
-    """Write into the user's own tilesets. Given a destination, an image that has none gets a new one there."""
-    from assetproc.commands.update_tilesets import update_tilesets
-    from assetproc.engines.tiled.export import TARGET
-    from assetproc.project.tilesets import Mention, TilesetIndex
-
-    _check_format(request, "tiled", TARGET)
-    plan, tally = start(request)
-    index = TilesetIndex(plan.project)
-    sprites: list[tuple[Asset, Sprite, Mention]] = []
-
-    def gather(measured: Measured) -> list[Diagnostic]:
-        asset, record = measured.asset, measured.record
-        assert isinstance(record, Sprite)
-        if mentions := index.mentions_of(asset):
-            sprites.extend((asset, record, mention) for mention in mentions)
-            return []
-        if request.destination:
-            return _write_one(TARGET, request.destination, measured, progress)
-        remedy = "add it to one or export its map's tileset in Tiled, give --out for a new one, or exclude it"
-        return _warnings([f"no .tsx or .tsj names it; {remedy}"])
-
-    measure_each(
-        _expressible(plan.assets, "tiled", TARGET.kinds, tally, progress), gather, plan.project, tally, progress
-    )
-    update_tilesets(sprites, tally, progress)
-    return finish(request, plan.assets, tally)
+def load_target(name: str) -> Target:
+    engine, _ = EXPORTS[name]
+    target: Target = engine.module("export").TARGETS[name]
+    return target
 
 
-def _check_format(request: Request, name: str, target: _Target) -> None:
+def check_format(request: Request, name: str, target: Target) -> None:
     if "format" in request.settings and not (isinstance(target, FileForAll) and len(target.names) > 1):
         raise UsageError(f"{name} has only one format; leave out --format")
 
 
-def _expressible(
+def expressible(
     assets: list[Asset], name: str, kinds: tuple[str, ...], tally: Tally, progress: Progress
 ) -> list[Asset]:
     """The others are not even measured, so that a slow or broken model costs an export of sprites nothing."""
@@ -83,20 +56,20 @@ def _expressible(
     for asset in assets:
         if not asset.settings.sidecar:
             progress.explain(asset.path, "not exported, because it has sidecar = false")
-        elif (kind := asset_kind(asset.name)) not in kinds:
-            message = f"the {name} export holds no {kind}s; exclude it, or export it to another target"
+        elif asset.kind.name not in kinds:
+            message = f"the {name} export holds no {asset.kind.name}s; exclude it, or export it to another target"
             tally.note_asset(asset, [warning(Code.NOT_EXPORTED, message)])
         else:
             kept.append(asset)
     return kept
 
 
-def _write_one(target: FileForEach[Any], out: str, measured: Measured, progress: Progress) -> list[Diagnostic]:
+def write_one(target: FileForEach[Any], out: str, measured: Measured, progress: Progress) -> list[Diagnostic]:
     asset = measured.asset
     folder = os.path.join(out, *asset.place.from_root.split("/"))
     seen_from_there = relative_prefix(asset.place.source, folder) + asset.name
     files, omissions = target.render(OneAsset(measured.record, asset.settings, seen_from_there, _has_tileset(asset)))
-    found = _warnings(omissions)
+    found = not_exported(omissions)
     for ending in target.endings:
         path = folder + asset.name + ending
         if ending in files:
@@ -109,11 +82,11 @@ def _write_one(target: FileForEach[Any], out: str, measured: Measured, progress:
 
 def _has_tileset(asset: Asset) -> bool:
     """Every other kind of description but Unity's wins over a tileset."""
-    names = [name.lower() for name in asset.atlases if not name.lower().endswith(".meta")]
-    return bool(names) and all(name.endswith(TILESET_ENDINGS) for name in names)
+    names = [name.lower() for name in asset.spec.atlases if not name.lower().endswith(".meta")]
+    return bool(names) and all(name.endswith((".tsx", ".tsj")) for name in names)
 
 
-def _warnings(omissions: Iterable[str]) -> list[Diagnostic]:
+def not_exported(omissions: Iterable[str]) -> list[Diagnostic]:
     """Many frames may lose the same thing."""
     return [warning(Code.NOT_EXPORTED, message) for message in dict.fromkeys(omissions)]
 
@@ -126,7 +99,7 @@ def _write_all(
         if (first := by_key.setdefault(asset.from_root, asset)) is not asset:
             message = f"its path and '{portable_name(first.path)}' differ only in how they are encoded; rename one"
             tally.note_asset(asset, [warning(Code.NOT_EXPORTED, message)])
-    records: dict[str, Sprite | Model] = {}
+    records: dict[str, Sidecar] = {}
 
     def gather(measured: Measured) -> list[Diagnostic]:
         records[measured.asset.from_root] = measured.record
@@ -150,7 +123,7 @@ def _write_all(
         else:
             tally.note(_write(target, path, data, progress))
     for key in omissions.keys() & records.keys():
-        tally.note_asset(by_key[key], _warnings(omissions[key]))
+        tally.note_asset(by_key[key], not_exported(omissions[key]))
 
 
 def _failures(plan: Plan, unmeasured: set[str]) -> Callable[[str], bool]:
@@ -165,7 +138,7 @@ def _previous(path: str) -> bytes:
     return b""
 
 
-def _write(target: _Target, path: str, data: bytes, progress: Progress) -> list[Diagnostic]:
+def _write(target: Target, path: str, data: bytes, progress: Progress) -> list[Diagnostic]:
     faults = write_marked(path, data, lambda old: bool(target.mark.search(old)))
     if not faults:
         progress.explain(path, "exported")

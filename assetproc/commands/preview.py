@@ -14,17 +14,18 @@ from assetproc.gallery.cards import Card
 from assetproc.gallery.drawing import Drawn, draw, is_viewer_script
 from assetproc.gallery.figures import Figures, read_figures
 from assetproc.gallery.gallery import gallery_page, is_gallery
+from assetproc.kinds.jobs import AssetSpec
+from assetproc.kinds.process import decode_result
 from assetproc.pipeline.measure import Measured
 from assetproc.pipeline.output.stamps import OutputStamps
 from assetproc.pipeline.pool import crash_diagnostic, in_workers
 from assetproc.pipeline.progress import Progress
 from assetproc.pipeline.run import Outcome, finish, measure_each, start
-from assetproc.pipeline.worker import Crash
-from assetproc.process import Job, decode_result
-from assetproc.project.assets import Asset, Plan
-from assetproc.project.file_kinds import PREVIEW_ENDING, asset_kind
+from assetproc.pipeline.worker import Crash, Step
+from assetproc.project.assets import Asset
+from assetproc.project.file_names import PREVIEW_SUFFIX
+from assetproc.project.plan import Plan
 from assetproc.project.request import Request
-from assetproc.stages import Stages
 
 _SCRIPT_ENDING = ".preview.js"
 
@@ -45,7 +46,6 @@ def preview(request: Request, progress: Progress) -> tuple[Outcome, str | None]:
     outdated: list[_Outdated] = []
 
     def sort_out(measured: Measured) -> list[Diagnostic]:
-        assert measured.entry
         asset = measured.asset
         warnings = [found.code for found in measured.diagnostics if found.code not in asset.settings.ignore]
         inputs, (picture, script) = measured.inputs + " ".join(warnings).encode(), _paths(out, asset)
@@ -53,7 +53,7 @@ def preview(request: Request, progress: Progress) -> tuple[Outcome, str | None]:
             with suppress(OSError):
                 figures[asset.path] = read_figures(picture)
         if asset.path not in figures:
-            outdated.append(_Outdated(asset, measured.entry.result, warnings, inputs))
+            outdated.append(_Outdated(asset, measured.encoded_result, warnings, inputs))
         return []
 
     with OutputStamps(plan.project.cache_dir, [path for a in plan.assets for path in _paths(out, a)]) as stamps:
@@ -74,16 +74,16 @@ def _draw_all(
     outdated: list[_Outdated], out: str, stamps: OutputStamps, jobs: int | None, progress: Progress
 ) -> Iterator[tuple[Asset, Figures | None, list[Diagnostic]]]:
     """Draw each asset and write its files. Gives its figures if it has a picture, and what went wrong."""
-    work = [(each.asset.job, each.result, each.warnings) for each in outdated]
+    work = [(each.asset.spec, each.result, each.warnings) for each in outdated]
     answers: Generator[tuple[int, Drawn | Diagnostic | Crash]]
-    answers = in_workers(_draw_encoded, work, [each.asset.path for each in outdated], jobs, progress)
+    answers = in_workers(_drawing_steps, work, [each.asset.path for each in outdated], jobs, progress)
     with closing(answers):
         for index, answer in answers:
             asset, inputs = outdated[index].asset, outdated[index].inputs
             picture, script = _paths(out, asset)
             if not isinstance(answer, Drawn):
                 yield asset, None, [crash_diagnostic(answer) if isinstance(answer, Crash) else answer]
-            elif faults := write_marked(picture, answer.picture, lambda _: True):  # the ending is its mark
+            elif faults := write_marked(picture, answer.picture, lambda _: True):  # the suffix is its mark
                 yield asset, None, faults
             else:
                 progress.explain(picture, "drawn")
@@ -93,11 +93,15 @@ def _draw_all(
                 yield asset, answer.figures, faults
 
 
-def _draw_encoded(work: tuple[Job, bytes, list[Code]]) -> Stages[Drawn | Diagnostic]:
-    job, result, warnings = work
+def _drawing_steps(_: object) -> list[Step]:
+    return [_draw_encoded]
+
+
+def _draw_encoded(work: tuple[AssetSpec, bytes, list[Code]]) -> Drawn | Diagnostic:
+    spec, result, warnings = work
     record = decode_result(result).record
     assert record
-    return draw(job, record, warnings)
+    return draw(spec, record, warnings)
 
 
 def _cards(plan: Plan, out: str, figures: dict[str, Figures], diagnostics: list[Diagnostic]) -> Iterator[Card]:
@@ -107,10 +111,10 @@ def _cards(plan: Plan, out: str, figures: dict[str, Figures], diagnostics: list[
     for asset in plan.assets:
         name, (picture, script) = asset.place.from_root + asset.name, _paths(out, asset)
         found = [diagnostic for path in (asset.path, picture, script) for diagnostic in by_path.get(path, ())]
-        card = Card(name, asset_kind(asset.name) or "", asset.settings.sidecar, found)
+        card = Card(name, asset.kind.name, asset.settings.sidecar, found)
         if drawn := figures.get(asset.path):
             card = card._replace(
-                picture=name + PREVIEW_ENDING,
+                picture=name + PREVIEW_SUFFIX,
                 script=None if script in by_path else name + _SCRIPT_ENDING,  # a user's own file must not be run
                 figures=drawn,
                 tips=tuple(adviser.tip(asset, advice) for advice in drawn.advice if asset.settings.sidecar),
@@ -121,4 +125,4 @@ def _cards(plan: Plan, out: str, figures: dict[str, Figures], diagnostics: list[
 def _paths(out: str, asset: Asset) -> tuple[str, str]:
     """Of its picture, and of the viewer's script."""
     start = out + asset.place.from_root.replace("/", os.sep) + asset.name
-    return start + PREVIEW_ENDING, start + _SCRIPT_ENDING
+    return start + PREVIEW_SUFFIX, start + _SCRIPT_ENDING

@@ -7,22 +7,20 @@ from assetproc.files.sources import Sources
 from assetproc.pipeline.measure import Measured
 from assetproc.pipeline.progress import Progress
 from assetproc.pipeline.run import measure_each, new_tally
-from assetproc.project.assets import plan_one_file
+from assetproc.project.plan import plan_one_file
 from assetproc.project.project import Project
 from assetproc.project.request import Request
 from assetproc.sidecar.codec import SidecarError, decode
-from assetproc.sidecar.models import Model
-from assetproc.sidecar.records import Bundle
-from assetproc.sidecar.sprites import Sprite
+from assetproc.sidecar.records import Bundle, Sidecar
 
-Shown = tuple[Sprite | Model | Bundle | None, list[Diagnostic]]
+Shown = tuple[Sidecar | Bundle | None, list[Diagnostic]]
 
 
 def measure_asset(request: Request, progress: Progress) -> Shown:
     """The record that a build would give the request's one path, wherever that lies."""
     project = Project(request)
     (path,) = project.paths
-    assets = plan_one_file(project, *os.path.split(path))
+    assets = plan_one_file(project, *os.path.split(path)).assets
     if not assets:
         return None, [error(Code.NO_ASSETS, "this is excluded, or is no asset; check include and exclude", path)]
     records = []

@@ -14,7 +14,7 @@ from assetproc.diagnostics import UsageError, missing_library
 from assetproc.files.sources import Stamp, stamp
 from assetproc.pipeline.output.sidecars import output_paths
 from assetproc.pipeline.run import Outcome
-from assetproc.project.assets import make_plan
+from assetproc.project.plan import make_plan
 from assetproc.project.project import Project
 from assetproc.project.request import Request
 
@@ -57,7 +57,7 @@ def _planned(request: Request) -> _Planned:
         plan = make_plan(Project(request))
     except UsageError as fault:
         return _Planned(str(fault), set())
-    unwanted = {asset.output(ending) for asset in plan.assets for ending in plan.unwanted.get(asset.path, ())}
+    unwanted = {asset.output(suffix) for asset in plan.assets for suffix in plan.unwanted.get(asset.path, ())}
     work = plan.assets, plan.diagnostics, plan.project.prune, _stamps(asset.path for asset in plan.assets)
     return _Planned(work, unwanted | plan.orphans.keys())
 

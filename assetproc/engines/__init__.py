@@ -1,12 +1,26 @@
-"""Records in the forms that other engines read: a module or a folder for each."""
+"""The engines and editors that assetproc works with.
 
-# Each is a module here that defines TARGET. It is imported only when it is asked for.
-TARGETS = {
-    "bundle": "bounds.bundle.json or .msgpack: every sidecar in one file",
-    "phaser": "shapes.phaser.json: a Matter body for each frame",
-    "tiled": "hero.png.tsx: a tileset with collision objects",
-    "godot": "hero.png.tscn, tank.glb.tscn, tiles.png.tres: a body or a TileSet",
-    "godot4": "the same in Godot 4's syntax",
-    "gltf": "tank.glb.collision.glb: meshes named as colliders",
-}
-TILESET_ENDINGS = (".tsx", ".tsj")  # Tiled's
+Each has a package here, with the code that reads its projects, exports to it, and edits its files.
+"""
+
+from assetproc.engines import bundle, gltf, godot, ldtk, phaser, tiled, unity
+from assetproc.files.sources import folded_name
+from assetproc.formats.atlases import PACKER_FORMATS
+from assetproc.formats.atlases.atlas_format import AtlasFormat
+
+ENGINES = tuple(package.ENGINE for package in (bundle, phaser, ldtk, tiled, godot, unity, gltf))
+
+EXPORTS = {export.name: (engine, export) for engine in ENGINES for export in engine.exports}
+ATLAS_FORMATS = (*(format for engine in ENGINES for format in engine.atlas_formats), *PACKER_FORMATS)
+ATLAS_EXTENSIONS = tuple(dict.fromkeys(extension for format in ATLAS_FORMATS for extension in format.extensions))
+
+
+def atlas_formats_of(name: str) -> tuple[AtlasFormat, ...]:
+    """Return the atlas formats that a file could have, going by its extension."""
+    return tuple(format for format in ATLAS_FORMATS if name.lower().endswith(format.extensions))
+
+
+def atlas_stem(name: str) -> str:
+    """Return an atlas file's name without its extension, folded for comparing. For hero.png.meta that is hero.png."""
+    extension = next((each for each in ATLAS_EXTENSIONS if name.lower().endswith(each)), None)
+    return folded_name(name[: -len(extension)] if extension else name.rpartition(".")[0])

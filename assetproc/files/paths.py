@@ -19,15 +19,15 @@ def relative_path(path: str, base: str) -> str | None:
     return None
 
 
-def relative_prefix(folder: str, base: str) -> str:
+def relative_prefix(folder: str, base: str, follow_links: bool = True) -> str:
     """The folder's path from the base, with forward slashes, ready for a name. It may climb out with '..'."""
-    relative = relative_path(folder or ".", base)
+    relative = relative_path(folder or ".", base) if follow_links else None
     if relative is None:
         try:
             relative = os.path.relpath(folder or ".", base).replace(os.sep, "/")
         except ValueError:  # on another drive
             relative = os.path.abspath(folder).replace(os.sep, "/")
-    return relative and relative + "/"
+    return "" if relative in ("", ".") else relative + "/"
 
 
 class DiskSpelling:

@@ -37,10 +37,10 @@ class Sources:
         self.name = portable_name(self.file_name)
         self.input_files: list[InputFile] = []
 
-    def read(self) -> bytes:
-        """The asset's own bytes."""
+    def read(self, limit: int | None = None) -> bytes:
+        """Return the asset's own bytes, or only the first `limit` of them."""
         try:
-            return self._read(self.file_name, "the file")
+            return self._read(self.file_name, "the file", limit)
         except OSError as fault:
             remedy = "mend or remove the link" if isinstance(fault, FileNotFoundError) else access_remedy()
             raise AssetError(Code.UNREADABLE, f"cannot open the file ({fault.strerror}); {remedy}") from None
@@ -57,10 +57,10 @@ class Sources:
                 Code.MISSING_REFERENCE, f"cannot open '{portable_name(reference)}' ({cause}); {remedy}"
             ) from None
 
-    def _read(self, reference: str, label: str) -> bytes:
+    def _read(self, reference: str, label: str, limit: int | None = None) -> bytes:
         # Noted first as no file can ever be, so that one which cannot be read now is tried again next time.
         self.input_files.append(file := InputFile(os.fsencode(reference), -1, b"", None))
-        data, file.stamp = read_file(os.path.join(self._folder, reference), label)
+        data, file.stamp = _read_file(os.path.join(self._folder, reference), label, limit)
         file.size, file.digest = len(data), hashlib.sha256(data).digest()
         if not data:
             raise AssetError(Code.UNREADABLE, f"{label} has no bytes; restore it or export it again")
@@ -69,14 +69,14 @@ class Sources:
         return data
 
 
-def read_file(path: str, label: str = "the file") -> tuple[bytes, Stamp | None]:
+def _read_file(path: str, label: str, limit: int | None) -> tuple[bytes, Stamp | None]:
     """The bytes, and the stamp that the file had before they were read."""
     status = _regular_status(path)
-    if status.st_size >= MAX_FILE_BYTES:
+    if limit is None and status.st_size >= MAX_FILE_BYTES:
         raise AssetError(Code.TOO_LARGE, f"{label} is 2 GiB or more; split it, or exclude it")
     seen = settled(stamp(path, status))
     with open(path, "rb", buffering=0) as file:
-        return file.readall(), seen
+        return file.read(limit or -1), seen
 
 
 def access_remedy() -> str:

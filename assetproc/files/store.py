@@ -1,19 +1,16 @@
 """What is remembered about files from one run to the next. Whatever goes wrong here costs time and nothing else."""
 
 import contextlib
-import hashlib
 import os
 import sqlite3
 import sys
 import time
 import zlib
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import Generic, TypeVar
 
 import msgspec
 
-import assetproc
 from assetproc.files.paths import relative_prefix
 
 T = TypeVar("T")
@@ -24,8 +21,6 @@ _SAVE_EVERY_SECONDS = 2
 _BUSY_SECONDS = 3  # another build holds the lock only for a moment
 _INTACT = 0x2144DF1C  # the CRC of any bytes followed by their own CRC
 _PASSING_FAULTS = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_READONLY", "SQLITE_FULL", "SQLITE_CANTOPEN", "SQLITE_IO")
-# Those whose version can change a record, as their installed folders are named.
-_LIBRARIES = ("dracopy-", "meshopt-", "numpy-", "pillow-", "pyyaml-", "scipy-", "shapely-", "trimesh-", "ufbx-")
 
 
 class Store(Generic[T]):
@@ -107,35 +102,6 @@ class Store(Generic[T]):
             if not is_passing and "no such table" not in str(fault):
                 with contextlib.suppress(OSError):
                     os.unlink(path)  # it is damaged, and the next save starts a new one
-
-
-@cache
-def tool_digest() -> bytes:
-    """Of assetproc's own source, since an install from git may keep its version number, and its libraries' versions."""
-    # The encoding decides how a file's name is written in its sidecar.
-    hasher = hashlib.sha256(f"{assetproc.__version__} {sys.getfilesystemencoding()}".encode())
-    for part in _own_source():
-        hasher.update(part)
-    # The folders' names give the versions. Asking importlib.metadata would take longer than a run with nothing to do.
-    for folder in filter(os.path.isdir, sys.path):
-        with contextlib.suppress(OSError):
-            installed = [name.lower() for name in os.listdir(folder) if name.endswith((".dist-info", ".egg-info"))]
-            hasher.update("".join(sorted(name for name in installed if name.startswith(_LIBRARIES))).encode())
-    return hasher.digest()[:16]
-
-
-def _own_source() -> Iterator[bytes]:
-    """An installed wheel lists its files' hashes, which spares opening hundreds of them. A checkout has no list."""
-    package = assetproc.__path__[0]
-    try:
-        with open(f"{package}-{assetproc.__version__}.dist-info/RECORD", "rb") as record:
-            yield from sorted(line for line in record if line.startswith(b"assetproc/") and b".py," in line)
-    except OSError:
-        for folder, below, names in os.walk(package):
-            below[:] = sorted(set(below) - {"__pycache__"})
-            for name in sorted(name for name in names if name.endswith(".py")):
-                with open(os.path.join(folder, name), "rb", buffering=0) as file:
-                    yield file.readall()
 
 
 def _encode(value: object) -> bytes:

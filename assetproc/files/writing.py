@@ -1,25 +1,25 @@
-"""Writing and deleting, such that no file is ever half written and none of the user's is lost."""
+"""Writes assetproc's own files, so that none is ever half written and no file of the user's is replaced."""
 
 import contextlib
 import os
 import stat
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from assetproc.diagnostics import Code, Diagnostic, error
-from assetproc.project.file_kinds import TEMPORARY_ENDING, TEMPORARY_PREFIX
 
+_TEMPORARY_PREFIX, _TEMPORARY_SUFFIX = ".assetproc-", ".tmp"
 _ATTEMPTS = 20
 
 
 def write_atomically(path: str, data: bytes) -> int:
-    """Write beside the file, then rename over it. Gives the new file's inode number."""
+    """Write a temporary file beside the path, and rename it over the path. Return the new file's inode number."""
     folder = os.path.dirname(path)
     for _ in range(_ATTEMPTS - 1):
         try:
             return _write_and_rename(folder, path, data)
-        except FileNotFoundError:  # the folder is new, or another build has swept the temporary file away
+        except FileNotFoundError:  # The folder does not exist yet, or another build deleted the temporary file.
             os.makedirs(folder or ".", exist_ok=True)
         except PermissionError as fault:
             # Windows refuses a rename while a virus scanner or another build has either file open.
@@ -31,7 +31,10 @@ def write_atomically(path: str, data: bytes) -> int:
 
 
 def write_marked(path: str, data: bytes, is_ours: Callable[[bytes], bool]) -> list[Diagnostic]:
-    """Write a file whose name does not show it to be ours. One that is in the way must be empty or bear our mark."""
+    """Write a file whose name does not show that assetproc made it, such as an export or a report.
+
+    An existing file is replaced only if it is empty, or if `is_ours` finds our mark in its bytes.
+    """
     try:
         old = read_regular(path)
         if old and not is_ours(old):
@@ -44,7 +47,7 @@ def write_marked(path: str, data: bytes, is_ours: Callable[[bytes], bool]) -> li
 
 
 def read_regular(path: str) -> bytes | None:
-    """The bytes of a file that is about to be replaced, or None if there is none."""
+    """Return the bytes of a file that is about to be replaced, or None if it does not exist."""
     try:
         status = os.stat(path)
     except FileNotFoundError:
@@ -55,9 +58,13 @@ def read_regular(path: str) -> bytes | None:
         return file.readall()
 
 
-def sweep(temporaries: list[str]) -> None:
-    """Delete what a killed build left. A running build whose file goes with them just writes it again."""
-    for path in temporaries:
+def is_temporary(name: str) -> bool:
+    return name.startswith(_TEMPORARY_PREFIX) and name.endswith(_TEMPORARY_SUFFIX)
+
+
+def delete_temporaries(paths: Iterable[str]) -> None:
+    """Delete the temporary files that a killed run left. If one belongs to a live run, that run writes it again."""
+    for path in paths:
         with contextlib.suppress(OSError):
             os.unlink(path)
 
@@ -71,7 +78,10 @@ def unwritable(path: str, fault: OSError, action: str = "write") -> Diagnostic:
 
 
 def _is_held_open(path: str, fault: OSError) -> bool:
-    """Windows says "access denied" for a file that is in use. Asked to open it for deleting, it tells the two apart."""
+    """Tell whether Windows refused the file because another program has it open.
+
+    Windows reports that as "access denied". Opening the file with delete access gives a more exact error.
+    """
     if sys.platform != "win32" or not isinstance(fault, PermissionError):
         return False
     import _winapi
@@ -85,14 +95,14 @@ def _is_held_open(path: str, fault: OSError) -> bool:
 
 
 def _write_and_rename(folder: str, path: str, data: bytes) -> int:
-    # Not tempfile, whose files only their owner may read.
-    temporary = os.path.join(folder, f"{TEMPORARY_PREFIX}{os.urandom(8).hex()}{TEMPORARY_ENDING}")
+    # The tempfile module is not used, because only their owner may read the files that it makes.
+    temporary = os.path.join(folder, f"{_TEMPORARY_PREFIX}{os.urandom(8).hex()}{_TEMPORARY_SUFFIX}")
     try:
         with open(temporary, "xb") as file:
             file.write(data)
             inode = os.fstat(file.fileno()).st_ino
         os.replace(temporary, path)
     except BaseException:
-        sweep([temporary])
+        delete_temporaries([temporary])
         raise
     return inode

@@ -1,16 +1,14 @@
 """One asset and its record in, its files for the gallery out. This runs in a worker, since it reads the art again."""
 
+from importlib import import_module
 from typing import NamedTuple
 
 import msgspec
 
 from assetproc.diagnostics import AssetError, Code, Diagnostic, error
 from assetproc.gallery.figures import Figures, to_png
-from assetproc.process import Job
-from assetproc.settings.sprite import SpriteSettings
-from assetproc.sidecar.models import Model
-from assetproc.sidecar.sprites import Sprite
-from assetproc.stages import Stages
+from assetproc.kinds.jobs import AssetSpec
+from assetproc.sidecar.records import Sidecar
 
 # A page on disk may run a script but not read a file, so the viewer's data is a call to page/viewer/loading.js.
 _CALL = b"assetprocLoaded("
@@ -22,21 +20,10 @@ class Drawn(NamedTuple):
     figures: Figures
 
 
-def draw(job: Job, record: Sprite | Model, warnings: list[Code]) -> Stages[Drawn | Diagnostic]:
-    """`warnings` are those that the asset's card shows. A diagnostic says why it cannot be drawn."""
+def draw(spec: AssetSpec, record: Sidecar, warnings: list[Code]) -> Drawn | Diagnostic:
+    """Draw the asset, or say why it cannot be drawn. `warnings` are those that the asset's card shows."""
     try:
-        # Imported here, so that a process pays only for the kind of asset that it meets.
-        if isinstance(job.settings, SpriteSettings):
-            from assetproc.gallery.sprite import preview_sprite
-
-            assert isinstance(record, Sprite)
-            picture, data, figures = yield from preview_sprite(record, job.path, job.settings, job.atlases, warnings)
-        else:
-            from assetproc.gallery.model import preview_model
-
-            assert isinstance(record, Model)
-            picture, data, figures = preview_model(record, job.path, job.settings)
-        yield
+        picture, data, figures = import_module(f"assetproc.gallery.{record.kind}").preview(record, spec, warnings)
         return Drawn(to_png(picture, figures), _CALL + msgspec.json.encode(data) + b");\n", figures)
     except AssetError as fault:
         return error(fault.code, str(fault))

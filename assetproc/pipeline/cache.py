@@ -1,59 +1,85 @@
-"""Each asset's last result, with all that it depended on, and whether that still holds."""
+"""Remembers each job's last results with everything that they were made from, and tells whether they still hold."""
 
 import hashlib
 import os
+from collections.abc import Hashable, Sequence
 from functools import cache
 
 from msgspec import Struct
 
 from assetproc.diagnostics import Diagnostic
+from assetproc.files.installation import installation_digest
+from assetproc.files.paths import relative_prefix
 from assetproc.files.sources import InputFile, digest, settled, stamp
-from assetproc.files.store import tool_digest
-from assetproc.project.assets import Asset
-from assetproc.settings.model import ModelSettings
-from assetproc.settings.sprite import SpriteSettings
+from assetproc.kinds.jobs import Job
+from assetproc.kinds.process import Encoded
+
+
+class MemberEntry(Struct, array_like=True, gc=False):
+    input_files: list[InputFile]  # The member's own file comes first.
+    diagnostics: list[Diagnostic]
+    result: bytes  # This stays encoded, because a run with nothing to do never needs it.
 
 
 class Entry(Struct, array_like=True, gc=False):
-    tool: bytes
+    installation: bytes
     settings: bytes
-    atlases: tuple[bytes, ...]
-    input_files: list[InputFile]
-    inputs: bytes  # one digest of all the above, by which an output is known to be made from this entry
-    diagnostics: list[Diagnostic]
-    result: bytes  # left encoded, since a run with nothing to do never needs it
+    related_files: bytes
+    inputs: bytes  # One digest of the three above and of the input files. It ties an output to this entry.
+    members: list[MemberEntry]
 
 
-def new_entry(asset: Asset, input_files: list[InputFile], diagnostics: list[Diagnostic], result: bytes) -> Entry:
-    tool, settings = tool_digest(), _settings_digest(asset.shape_settings)
-    atlases = tuple(map(os.fsencode, asset.atlases))
-    files = (part for file in input_files for part in (file.reference, file.digest))
-    inputs = hashlib.sha256(b"\0".join([tool, settings, *atlases, *files])).digest()[:16]
-    return Entry(tool, settings, atlases, input_files, inputs, diagnostics, result)
+def new_entry(job: Job, answers: Sequence[Encoded]) -> Entry:
+    keys = installation_digest(), _settings_digest(job), _related_files_digest(job)
+    files = (part for answer in answers for file in answer.input_files for part in (file.reference, file.digest))
+    members = [MemberEntry(answer.input_files, answer.diagnostics, answer.result or b"") for answer in answers]
+    return Entry(*keys, _short_digest(b"\0".join([*keys, *files])), members)
 
 
-def why_outdated(entry: Entry, asset: Asset) -> tuple[str | None, bool]:
-    """The reason to measure the asset again, if any; and whether the entry has gained stamps worth saving."""
-    if entry.tool != tool_digest():
+def why_outdated(entry: Entry, job: Job) -> tuple[str | None, bool]:
+    """Return the reason to measure the job again, or None. Also return whether the entry got new file stamps."""
+    if entry.installation != installation_digest():
         return "assetproc or one of its libraries changed", False
-    if entry.settings != _settings_digest(asset.shape_settings):
+    if entry.related_files != _related_files_digest(job):
+        return "a file that it is made from came or went", False
+    if entry.settings != _settings_digest(job):
         return "its settings changed", False
-    if (entry.atlases or asset.atlases) and entry.atlases != tuple(map(os.fsencode, asset.atlases)):
-        return "an atlas description came or went", False
+
     restamped = False
-    for index, file in enumerate(entry.input_files):
-        path = asset.path if index == 0 else os.path.join(asset.place.source, os.fsdecode(file.reference))
-        try:
-            now = stamp(path, os.stat(path))
-            if now != file.stamp:
-                file.stamp, restamped = settled(now), True  # before reading, so that an edit meanwhile shows later
-                if now[0] != file.size or digest(path) != file.digest:
-                    return f"{path} changed", False
-        except OSError:
-            return f"{path} cannot be read", False
+    for spec, member in zip(job.members, entry.members, strict=True):
+        for index, file in enumerate(member.input_files):
+            path = os.path.join(os.path.dirname(spec.path), os.fsdecode(file.reference)) if index else spec.path
+            try:
+                now = stamp(path, os.stat(path))
+                if now != file.stamp:
+                    # The stamp is taken before the file is read, so that an edit made meanwhile shows next time.
+                    file.stamp, restamped = settled(now), True
+                    if now[0] != file.size or digest(path) != file.digest:
+                        return f"{path} changed", False
+            except OSError:
+                return f"{path} cannot be read", False
     return None, restamped
 
 
+def _settings_digest(job: Job) -> bytes:
+    return b"".join([_digest_of_settings(spec.settings) for spec in job.members + job.dependencies])
+
+
 @cache
-def _settings_digest(settings: SpriteSettings | ModelSettings) -> bytes:
-    return hashlib.sha256(repr(settings).encode()).digest()[:16]
+def _digest_of_settings(settings: Hashable) -> bytes:
+    return _short_digest(repr(settings).encode())
+
+
+def _related_files_digest(job: Job) -> bytes:
+    """Hash what the plan found for the job. The paths are relative, so that the project may move with its cache."""
+    first, *others = job.members
+    if not (first.atlases or others or job.dependencies):
+        return b""
+    folder = os.path.dirname(first.path) or "."
+    paths = [relative_prefix(os.path.dirname(spec.path), folder) + os.path.basename(spec.path) for spec in others]
+    paths += [spec.path for spec in job.dependencies]
+    return _short_digest(repr([paths, [spec.atlases for spec in job.members + job.dependencies]]).encode())
+
+
+def _short_digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()[:16]

@@ -1,4 +1,4 @@
-"""Gets every asset's result, from the cache or from a worker. Every command reaches `process` through here."""
+"""Gets each asset's result, from the cache or from a worker."""
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
@@ -8,40 +8,43 @@ from msgspec import Struct
 from assetproc.diagnostics import Diagnostic
 from assetproc.files.sources import InputFile
 from assetproc.files.store import Store
-from assetproc.pipeline.cache import Entry, new_entry, why_outdated
+from assetproc.kinds.jobs import Result
+from assetproc.kinds.process import Encoded, Task, decode_result, steps_of
+from assetproc.pipeline.cache import Entry, MemberEntry, new_entry, why_outdated
 from assetproc.pipeline.progress import Progress
-from assetproc.process import Encoded, Result, decode_result, process_encoded
 from assetproc.project.assets import Asset
 from assetproc.sidecar.codec import Format, encode
-from assetproc.sidecar.models import Model
-from assetproc.sidecar.sprites import Sprite
+from assetproc.sidecar.records import Sidecar
 
 
 class Measured(Struct, gc=False):
     asset: Asset
     diagnostics: list[Diagnostic]
-    input_files: list[InputFile]
-    entry: Entry | None  # None if the asset failed
-    reason: str | None = None  # why it was measured in this run; None if it came from the cache
+    members: Sequence[MemberEntry | Encoded]  # There is one for each member of the asset's job.
+    inputs: bytes  # A digest of everything that the record was made from. It is empty if the asset failed.
+    reason: str | None = None  # Why the asset was measured in this run, or None if it came from the cache.
     _sidecars: dict[Format, bytes] = {}
     _result: Result | None = None
+    was_written: bool = False  # One of its outputs was written in this run.
+
+    @property
+    def input_files(self) -> list[InputFile]:
+        return self.members[self.asset.member].input_files
+
+    @property
+    def encoded_result(self) -> bytes:
+        return self.members[self.asset.member].result or b""
 
     @property
     def result(self) -> Result:
         if self._result is None:
-            self._result = decode_result(self.entry.result) if self.entry else Result(None, self.diagnostics)
+            self._result = decode_result(self.encoded_result) if self.inputs else Result(None, self.diagnostics)
         return self._result
 
     @property
-    def record(self) -> Sprite | Model:
+    def record(self) -> Sidecar:
         assert self.result.record
         return self.result.record
-
-    @property
-    def inputs(self) -> bytes:
-        """A digest of all that it was made from."""
-        assert self.entry
-        return self.entry.inputs
 
     def sidecar(self, format: Format) -> bytes:
         if format not in self._sidecars:
@@ -57,49 +60,57 @@ def measure(
     jobs: int | None,
     progress: Progress,
 ) -> Generator[Measured]:
-    """Cached assets first, then the others as they finish, with their sidecars encoded in those formats."""
+    """Yield the cached assets, and then the others as the workers finish them and encode them in those formats."""
+    by_job: dict[str, list[Asset]] = {}
+    for asset in assets:
+        by_job.setdefault(asset.job.members[0].path, []).append(asset)
+
     cache = Store(cache_dir, "results", Entry)
     try:
-        outdated: list[tuple[Asset, str]] = []
-        for asset, entry in zip(assets, cache.load([asset.path for asset in assets]), strict=True):
+        outdated: list[tuple[list[Asset], str]] = []
+        for (path, members), entry in zip(by_job.items(), cache.load(list(by_job)), strict=True):
             if force or entry is None:
-                outdated.append((asset, "--force" if force else "it is not in the cache"))
+                outdated.append((members, "--force" if force else "it is not in the cache"))
                 continue
-            reason, restamped = why_outdated(entry, asset)
+            reason, restamped = why_outdated(entry, members[0].job)
             if reason:
-                outdated.append((asset, reason))
+                outdated.append((members, reason))
                 continue
             if restamped:
-                cache.put(asset.path, entry)
-            yield Measured(asset, entry.diagnostics, entry.input_files, entry)
+                cache.put(path, entry)
+            for asset in members:
+                yield Measured(asset, entry.members[asset.member].diagnostics, entry.members, entry.inputs)
         if outdated:
-            yield from _measure_anew(outdated, tuple(formats), cache, jobs, progress)
+            yield from _measure_in_workers(outdated, tuple(formats), cache, jobs, progress)
     finally:
         cache.save()
 
 
-def _measure_anew(
-    outdated: list[tuple[Asset, str]],
+def _measure_in_workers(
+    outdated: list[tuple[list[Asset], str]],
     formats: tuple[Format, ...],
     cache: Store[Entry],
     jobs: int | None,
     progress: Progress,
 ) -> Iterator[Measured]:
-    # A run with nothing to do is spared these imports.
+    # These are imported here so that a run with nothing to do does not pay for them.
     from assetproc.pipeline.pool import crash_diagnostic, in_workers
     from assetproc.pipeline.worker import Crash
 
-    work = [(asset.job, formats if asset.endings else ()) for asset, _ in outdated]
-    paths = [asset.path for asset, _ in outdated]
-    answers: Generator[tuple[int, Encoded | Crash]] = in_workers(process_encoded, work, paths, jobs, progress)
-    with closing(answers):
-        for index, answer in answers:
-            asset, reason = outdated[index]
-            if isinstance(answer, Crash):
-                yield Measured(asset, [crash_diagnostic(answer)], [], None, reason)
+    tasks = [Task(assets[0].job, formats if assets[0].suffixes else ()) for assets, _ in outdated]
+    paths = [assets[0].path for assets, _ in outdated]
+    with closing(in_workers(steps_of, tasks, paths, jobs, progress)) as finished:
+        for index, answers in finished:
+            (assets, reason), job = outdated[index], tasks[index].job
+            if isinstance(answers, Crash):
+                yield from (Measured(asset, [crash_diagnostic(answers)], [], b"", reason) for asset in assets)
                 continue
-            entry = None
-            if answer.result:  # a failure is not kept, since its cause may pass, as a lack of memory does
-                entry = new_entry(asset, answer.input_files, answer.diagnostics, answer.result)
-                cache.put(asset.path, entry)
-            yield Measured(asset, answer.diagnostics, answer.input_files, entry, reason, answer.sidecars)
+            # A failure is not cached, because its cause may pass, as a lack of memory does.
+            entry = new_entry(job, answers) if all(answer.result for answer in answers) else None
+            if entry:
+                cache.put(job.members[0].path, entry)
+            for asset in assets:
+                answer, inputs = answers[asset.member], entry.inputs if entry else b""
+                yield Measured(
+                    asset, answer.diagnostics, entry.members if entry else answers, inputs, reason, answer.sidecars
+                )

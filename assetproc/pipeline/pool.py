@@ -14,18 +14,16 @@ import tempfile
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 import assetproc
 from assetproc.diagnostics import Code, Diagnostic, error
+from assetproc.kinds.process import OUT_OF_MEMORY
 from assetproc.pipeline.progress import Progress
-from assetproc.pipeline.worker import IDLE, SLOT, Crash
-from assetproc.process import OUT_OF_MEMORY
-from assetproc.stages import Stages
+from assetproc.pipeline.worker import IDLE, SLOT, Crash, StepsOf
 
-Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 _MAX_BATCH = 32
@@ -34,13 +32,13 @@ _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM
 
 
 def in_workers(
-    function: Callable[[Item], Stages[Answer] | Answer],
-    items: Sequence[Item],
+    steps_of: StepsOf,
+    items: Sequence[Any],
     paths: Sequence[str],
     jobs: int | None,
     progress: Progress,
     slow_seconds: float = 60,
-) -> Generator[tuple[int, Answer | Crash]]:
+) -> Generator[tuple[int, Any]]:
     """Each item's index and answer, as they finish. Close the iterator to end the workers early.
 
     An item that takes `slow_seconds`, or is unfinished at an early end, is named to `progress` by its path.
@@ -49,8 +47,8 @@ def in_workers(
         return
     count = min(jobs or _usable_cores(), len(items))
     batches = deque(_batches(len(items), count))
-    finished: SimpleQueue[list[tuple[int, Answer | Crash]] | Exception] = SimpleQueue()
-    workers = [_Worker(function, items) for _ in range(count)]
+    finished: SimpleQueue[list[tuple[int, Any]] | Exception] = SimpleQueue()
+    workers = [_Worker(steps_of, items) for _ in range(count)]
     in_hand: dict[int, float] = {}  # by item, when it was first seen so
     named: set[int] = set()
     done = 0
@@ -88,8 +86,8 @@ def crash_diagnostic(crash: Crash) -> Diagnostic:
 class _Worker:
     """One child process, started when it is first needed and again after a crash."""
 
-    def __init__(self, function: Callable[[Any], Any], items: Sequence[Any]) -> None:
-        self._function, self._items = function, items
+    def __init__(self, steps_of: StepsOf, items: Sequence[Any]) -> None:
+        self._steps_of, self._items = steps_of, items
         self._process: subprocess.Popen[bytes] | None = None
         self._slot: mmap.mmap | None = None
         self._dismissed = False
@@ -101,7 +99,7 @@ class _Worker:
         try:
             process = self._running()
             assert process.stdin and process.stdout
-            pickle.dump((self._function, [(index, self._items[index]) for index in batch]), process.stdin)
+            pickle.dump((self._steps_of, [(index, self._items[index]) for index in batch]), process.stdin)
             process.stdin.flush()
             while batch:
                 answers = pickle.load(process.stdout)

@@ -3,8 +3,7 @@
 from msgspec import Struct
 
 from assetproc.diagnostics import Diagnostic
-from assetproc.sidecar.models import Model
-from assetproc.sidecar.sprites import Sprite
+from assetproc.sidecar.records import Sidecar
 
 
 class Summary(Struct, kw_only=True):
@@ -23,5 +22,5 @@ class Report(Struct, kw_only=True):
     ok: bool
     summary: Summary
     diagnostics: list[Diagnostic]
-    records: dict[str, Sprite | Model]
+    records: dict[str, Sidecar]
     """By each asset's path. An asset that could not be measured has none."""

@@ -1,11 +1,14 @@
 """What every command does: `start` plans the run, `measure_each` passes over its assets, and `finish` reports."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
 from assetproc.diagnostics import Code, Diagnostic, Severity, UsageError, error
-from assetproc.files.writing import unwritable
+from assetproc.files.paths import prefix_of
+from assetproc.files.writing import delete_temporaries, unwritable
+from assetproc.kinds.process import OUT_OF_MEMORY
 from assetproc.pipeline.measure import Measured, measure
 from assetproc.pipeline.output.clashes import is_used_by_build
 from assetproc.pipeline.output.log import append_blocks, log_block
@@ -13,8 +16,8 @@ from assetproc.pipeline.output.reports import write_report
 from assetproc.pipeline.progress import Progress
 from assetproc.pipeline.results import Report
 from assetproc.pipeline.tally import Tally
-from assetproc.process import OUT_OF_MEMORY
-from assetproc.project.assets import Asset, FilesRead, Plan, make_plan
+from assetproc.project.assets import Asset, FilesRead
+from assetproc.project.plan import Plan, make_plan
 from assetproc.project.project import Project
 from assetproc.project.request import Request
 from assetproc.sidecar.codec import Format
@@ -36,6 +39,11 @@ def start(request: Request, no_assets: Severity | None = "warning") -> tuple[Pla
     for path in (request.depfile, request.report_file, project.log_file if logs else None):
         if path and is_used_by_build(path, plan.assets, project.config.path, {}):
             raise UsageError(f"{path}: the build reads or makes this file, so it cannot also write here; rename one")
+    for path in filter(None, (request.depfile, request.report_file)):
+        delete_temporaries(project.listings.folder(prefix_of(os.path.dirname(path) or ".")).temporary_paths)
+    for folder in project.listings.walk(request.destination) if request.destination else ():
+        delete_temporaries([] if folder.linked else folder.temporary_paths)
+
     tally = new_tally(project, len(plan.assets))
     tally.note(plan.diagnostics)
     if no_assets and not plan.assets:
@@ -61,11 +69,11 @@ def measure_each(
 
     def take(measured: Measured) -> None:
         asset, found = measured.asset, measured.diagnostics
-        if measured.entry:
+        if measured.inputs:
             found = found + step(measured)
             if request.keep_records:
                 tally.records[asset.path] = measured.record
-            if measured.reason:
+            if measured.reason or measured.was_written:
                 tally.summary.built += 1
             else:
                 tally.summary.cached += 1
@@ -76,7 +84,7 @@ def measure_each(
 
     with closing(measure(assets, formats, project.cache_dir, request.force, request.jobs, progress)) as results:
         for measured in results:
-            files_read[measured.asset.path] = measured.input_files
+            files_read[measured.asset.path] = measured.members
             if measured.reason:
                 progress.explain(measured.asset.path, f"measured, because {measured.reason}")
             try:

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 from assetproc.diagnostics import Code, Diagnostic
 from assetproc.pipeline.results import Report, Summary
 from assetproc.project.assets import Asset
-from assetproc.sidecar.models import Model
-from assetproc.sidecar.sprites import Sprite
+from assetproc.sidecar.records import Sidecar
 
 # A texture that repeats is no sheet, and nobody collides with one that gets no sidecar.
 _ONLY_WITH_A_SIDECAR = (Code.LOOKS_LIKE_SHEET, Code.STRAY_MARKERS, Code.FAINT_PIXELS, Code.FAR_ORIGIN, Code.LOOSE_FIT)
@@ -18,7 +17,7 @@ class Tally:
     def __init__(self, assets: int, ignored: tuple[Code, ...], strict: bool) -> None:
         """`ignored` serves for the warnings that belong to no asset."""
         self.summary = Summary(assets=assets)
-        self.records: dict[str, Sprite | Model] = {}
+        self.records: dict[str, Sidecar] = {}
         self._ignored, self._strict = ignored, strict
         self._diagnostics: list[Diagnostic] = []
         self._failed: set[str] = set()

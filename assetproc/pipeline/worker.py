@@ -1,4 +1,4 @@
-"""The program that a worker process runs: batches come in on one pipe, and their answers go out on the other."""
+"""The program that a worker process runs. Batches of items come in on one pipe, and their answers go out on another."""
 
 import gc
 import mmap
@@ -8,30 +8,35 @@ import signal
 import struct
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from queue import SimpleQueue
 from typing import Any, BinaryIO, NamedTuple
 
-from assetproc.stages import Stages, in_turns
+Step = Callable[[Any], Any]
+StepsOf = Callable[[Any], Sequence[Step]]  # This returns the functions that take an item to its answer, in order.
+_Batch = tuple[StepsOf, list[tuple[int, Any]]]  # Each item comes with its index.
 
-_Batch = tuple[Callable[[Any], Any], list[tuple[int, Any]]]  # each item with its index
-
-SLOT = struct.Struct("q")  # memory shared with the parent, which holds the index of the item in hand
+# The progress slot is memory that the parent shares. It holds the index of the item that the worker is busy with.
+SLOT = struct.Struct("q")
 IDLE = -1
-_REPLY_SECONDS = 0.2  # quick items are answered together, and slow ones, whose answers may be large, one by one
+
+_REPLY_SECONDS = 0.2  # Quick items are answered together. Slow ones, whose answers may be large, go one by one.
+_PASS_SECONDS = 0.01  # This is too short to fill much memory, so two large assets are never held at once.
 
 
 class Crash(NamedTuple):
-    """Stands for the answer of an item that ended its worker, or raised what nobody expected."""
+    """Takes the place of the answer for an item that killed its worker, or raised an unexpected exception."""
 
     cause: str
 
 
 def serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    gc.set_threshold(100_000)  # collecting after each reply costs less, and frees a large asset's arrays sooner
-    # Native readers print. With the pipes moved off the standard streams, that cannot garble an answer.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C.
+    gc.set_threshold(100_000)  # Collecting after each reply costs less, and frees a large asset's arrays sooner.
+
+    # Native libraries print to the standard streams, so the pipes are moved to where that cannot garble an answer.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     slot = mmap.mmap(2, SLOT.size)
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -41,10 +46,9 @@ def serve() -> None:
     batches: SimpleQueue[_Batch] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, batches), daemon=True).start()
     while True:
-        function, items = batches.get()
+        steps_of, items = batches.get()
         answers, due = [], time.monotonic() + _REPLY_SECONDS
-        works = [(index, _attempt(function, item)) for index, item in items]
-        for count, answer in enumerate(in_turns(works, partial(SLOT.pack_into, slot, 0)), 1):
+        for count, answer in enumerate(run_batch(steps_of, items, partial(SLOT.pack_into, slot, 0)), 1):
             SLOT.pack_into(slot, 0, IDLE)
             answers.append(answer)
             if count == len(items) or time.monotonic() > due:
@@ -54,8 +58,32 @@ def serve() -> None:
                 answers, due = [], time.monotonic() + _REPLY_SECONDS
 
 
+def run_batch(
+    steps_of: StepsOf, items: list[tuple[int, Any]], show_busy: Callable[[int], None]
+) -> Iterator[tuple[int, Any]]:
+    """Yield each item's index and answer.
+
+    Many items go through one step before any goes through the next. That keeps the step's code in the processor's
+    caches, which saves about a fifth of the time on small sprites. When a pass over the items takes too long, the
+    items that it has reached are finished first.
+    """
+    groups = [deque((index, item, iter(steps_of(item))) for index, item in items)]
+    while groups:
+        waiting, due = groups.pop(), time.perf_counter() + _PASS_SECONDS
+        advanced: deque[tuple[int, Any, Iterator[Step]]] = deque()
+        while waiting and time.perf_counter() < due:
+            index, value, steps = waiting.popleft()
+            step = None if isinstance(value, Crash) else next(steps, None)
+            if step is None:
+                yield index, value
+            else:
+                show_busy(index)
+                advanced.append((index, _attempt(step, value), steps))
+        groups += filter(None, [waiting, advanced])
+
+
 def _listen(requests: BinaryIO, batches: SimpleQueue[_Batch]) -> None:
-    """On a thread of its own, so that a parent that is killed ends the worker even in the middle of an item."""
+    """Receive batches. This has its own thread, so that the worker exits at once when its parent is killed."""
     try:
         while True:
             batches.put(pickle.load(requests))
@@ -63,10 +91,9 @@ def _listen(requests: BinaryIO, batches: SimpleQueue[_Batch]) -> None:
         os._exit(1)
 
 
-def _attempt(function: Callable[[Any], Any], item: Any) -> Stages[Any]:
+def _attempt(step: Step, value: Any) -> Any:
     try:
-        answer = function(item)
-        return (yield from answer) if isinstance(answer, Generator) else answer
+        return step(value)
     except Exception as fault:
         import traceback
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from assetproc.diagnostics import Code, Diagnostic, UsageError, warning
+from assetproc.files.listing import Folder
 from assetproc.files.paths import prefix_of, relative_path
-from assetproc.project.config.file import CONFIG_SPELLINGS
-from assetproc.project.discovery import Folder, list_folder, walk
-from assetproc.project.file_kinds import is_asset, source_of
-from assetproc.project.masks import Masks
+from assetproc.project.config.file import config_in, read_config
+from assetproc.project.file_names import checked_kind, source_of
+from assetproc.project.index import Index
 from assetproc.project.project import Project
 
 
@@ -23,7 +23,7 @@ class Visit(Struct):
     names: list[str] | None = None
 
 
-def visits(project: Project, masks: Masks) -> Iterator[Visit | Diagnostic]:
+def visits(project: Project, index: Index) -> Iterator[Visit | Diagnostic]:
     if not os.path.isdir(project.root):
         raise UsageError(f"{project.root}: the root is not a folder; correct --root or the config's root")
     named = defaultdict(list)
@@ -32,15 +32,17 @@ def visits(project: Project, masks: Masks) -> Iterator[Visit | Diagnostic]:
             yield from _visit_tree(project, path)
         elif source := _named_source(project, path):
             # A mask that is named, as by a hook that passes the changed files, stands for its sprites.
-            for folder, name in map(os.path.split, [source, *masks.sprites_of(source)]):
+            folder, name = os.path.split(source)
+            served = index.helper_files(prefix_of(folder or ".")).get(name, [])
+            for folder, name in map(os.path.split, [source, *served]):
                 named[os.path.abspath(folder)].append((prefix_of(folder or "."), name))
         elif project.selected(os.path.dirname(path), [os.path.basename(path)]):
-            message = "this is not a sprite or a model, going by its ending or content; name one, or its folder"
+            message = "this is not a sprite or a model, going by its extension or content; name one, or its folder"
             yield warning(Code.NOT_AN_ASSET, message, path)
     for files in named.values():
         prefix = files[0][0]
-        sources = list_folder(prefix)
-        outputs = list_folder(_output_prefix(project, prefix)) if project.out else sources
+        sources = project.listings.folder(prefix)
+        outputs = project.listings.folder(_output_prefix(project, prefix)) if project.out else sources
         yield Visit(sources, outputs, sorted({name for _, name in files}))
 
 
@@ -49,8 +51,8 @@ def _visit_tree(project: Project, top: str) -> Iterator[Visit]:
     outputs: dict[str, Folder] = {}
     if project.out:
         out_top = _output_prefix(project, top)
-        outputs = {folder.prefix[len(out_top) :]: folder for folder in walk(out_top, lambda _: False)}
-    for sources in walk(top, project.skips_folder, project.out):
+        outputs = {folder.prefix[len(out_top) :]: folder for folder in project.listings.walk(out_top)}
+    for sources in project.listings.walk(top, project.skips_folder, project.out):
         _refuse_other_config(project, sources)
         below = sources.prefix[len(prefix_of(top)) :]
         yield Visit(sources, outputs.pop(below, Folder(out_top + below)) if project.out else sources)
@@ -64,7 +66,7 @@ def _named_source(project: Project, path: str) -> str | None:
     source = source_of(name)
     if source is None:
         _refuse_inside_out(project, path)
-        return path if is_asset(prefix_of(folder or "."), name) else None
+        return path if checked_kind(prefix_of(folder or "."), name) else None
     below = relative_path(folder or ".", project.out) if project.out else None
     return (
         os.path.join(folder, source) if below is None else os.path.normpath(os.path.join(project.root, below, source))
@@ -92,9 +94,11 @@ def _refuse_inside_out(project: Project, path: str) -> None:
 
 
 def _refuse_other_config(project: Project, folder: Folder) -> None:
-    names = [name for name in CONFIG_SPELLINGS if name in folder.files]
-    if project.request.config is not True or not names or not project.not_excluded(folder.prefix, names):
+    name = config_in(folder.prefix, project.listings) if project.request.config is True else None
+    if not name or not project.not_excluded(folder.prefix, [name]):
         return
-    path = folder.prefix + names[0]
-    if not (project.config.path and os.path.exists(path) and os.path.samefile(path, project.config.path)):
+    path = folder.prefix + name
+    if not os.path.exists(path):
+        read_config(path)  # This explains that the config is a link that leads nowhere.
+    if not (project.config.path and os.path.samefile(path, project.config.path)):
         raise UsageError(f"{path}: one run takes one config; build {folder.prefix} by itself, and exclude it here")

@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 
 from assetproc.diagnostics import Code, Diagnostic, UsageError, warning
+from assetproc.files.listing import Listings
 from assetproc.files.paths import DiskSpelling, expand_path, relative_path, relative_prefix
-from assetproc.project.config.file import NO_CONFIG, Config, find_config, read_config
+from assetproc.project.config.file import NO_CONFIG, find_config, read_config
 from assetproc.project.config.globs import Matcher, compile_globs, index_globs
 from assetproc.project.config.values import RunSettings, asset_settings, checked, run_settings
 from assetproc.project.request import Request
@@ -17,15 +18,18 @@ class Project:
         if request.jobs is not None and request.jobs < 1:
             raise UsageError(f"the number of jobs must be 1 or more, not {request.jobs}")
         self.request = request
-        spelling = DiskSpelling()
+        self.listings, spelling = Listings(), DiskSpelling()
         self.paths = [spelling.of(found) for path in request.paths for found in expand_path(path)]
         self._overrides = checked(request.settings, "command line", "")
-        self.config = _choose_config(request, self.paths or [self._overrides.get("root", ".")], spelling)
+        starts = self.paths or [self._overrides.get("root", ".")]
+        config_path = find_config(starts, self.listings) if request.config is True else request.config
+        self.config = read_config(spelling.of(config_path)) if config_path else NO_CONFIG
         run = run_settings(run_settings(RunSettings(), self.config.values), self._overrides)
 
         is_one_folder = len(self.paths) == 1 and os.path.isdir(self.paths[0])
         root = run.root or (self.paths[0] if is_one_folder and not self.config.path else self.config.folder)
         self.root = spelling.of(root)
+        self.home = self.config.folder  # The game's project files are looked for under this folder.
         if not self.paths and not self.config.path and not run.root:
             raise UsageError("no PATH was given and no assetproc.toml was found; name a folder, as in 'assets/'")
         self.paths = self.paths or [self.root]
@@ -126,11 +130,6 @@ class Project:
 
 def _listed(globs: list[str]) -> str:
     return ", ".join(f'"{glob}"' for glob in globs[:2]) + (" and more" if len(globs) > 2 else "")
-
-
-def _choose_config(request: Request, paths: list[str], spelling: DiskSpelling) -> Config:
-    path = find_config(paths) if request.config is True else request.config
-    return read_config(spelling.of(path)) if path else NO_CONFIG
 
 
 def _typed_glob(glob: str, root: str) -> str:

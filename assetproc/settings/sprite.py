@@ -119,6 +119,11 @@ class SpriteSettings(ShapeSettings, frozen=True, cache_hash=True):
     combine: Switch = False
     shapes: Annotated[tuple[ShapeRule, ...] | None, takes('tables, such as body = { method = "box" }')] = None
 
+    @property
+    def states_cut(self) -> bool:
+        """Whether these settings say where the frames lie, so that an atlas file beside the image is not used."""
+        return self.grid not in ("none", "auto", "slices") or self.cells != "none" or self.rects != "none"
+
 
 # The keys of one group are ways to say one thing. A table may hold only one of them, and a later one unsets the rest.
 SOURCE_KEYS = ("shape", "layer", "slice", "mask")

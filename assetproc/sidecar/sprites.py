@@ -37,7 +37,7 @@ class Capsule2(Record, frozen=True):
 class Shape(Record, frozen=True, kw_only=True):
     """A 2D shape, in pixels from its frame's `origin`, x right and y down."""
 
-    method: Literal["markers", "given", "hull", "outline", "box"]
+    method: str  # Later versions may add methods, so any word is accepted.
     box: Box2 | None
     circle: Circle | None
     hull: Ring

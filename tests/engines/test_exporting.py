@@ -38,7 +38,7 @@ def bundled(game, folder="out"):
 
 def test_the_manuals_bundle_holds_every_sidecar_in_both_formats(sample_game):
     run_manual(sample_game, "engines.md", "Bundle")
-    assert sample_game.report("build", "assets")["summary"]["built"] == 0  # they share the cache
+    assert "measured" not in sample_game.run("build", "assets", "-v").stdout  # they share the cache
     bundle = json.loads((sample_game / "Content/bounds.bundle.json").read_bytes())
     names = sorted(name.removesuffix(".bounds.json") for name in sample_game.files("assets") if ".bounds." in name)
     assert list(bundle["assets"]) == names
@@ -183,7 +183,7 @@ def test_an_output_folder_that_cannot_be_made(game, target):
     [
         ("unity art --out out", "'bundle', 'phaser'"),
         ("godot art", "--out"),
-        ("godot art --update", "only tiled"),
+        ("godot art --update", "only for tiled"),
         ("phaser art --out out --format msgpack", "leave out --format"),
         ("godot art --root other --out out", "outside the root"),
     ],

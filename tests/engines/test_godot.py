@@ -18,6 +18,8 @@ from tests.engines.art import (
 from tests.engines.programs import godot, run_manual
 from tests.kinds.model.files import Gltf
 
+pytestmark = pytest.mark.engine
+
 VOLUMES = ["parts", "hull", "obb", "local_box", "capsule", "min_sphere"]
 # A bar along (1, 2, 2), which no box about the axes fits and a transposed rotation misses.
 BAR = np.array([(x, y, z) for x in (0, 9) for y in (-0.3, 0.3) for z in (-0.6, 0.6)]) @ [

@@ -7,6 +7,8 @@ from tests.aseprite import aseprite, cel, layer
 from tests.engines.art import AWKWARD, atlas, png, ring, write_hero, write_packed, write_sliced
 from tests.engines.programs import manual, phaser, run_manual
 
+pytestmark = pytest.mark.engine
+
 CONFIG = """
 [[rule]]
 match = "pivoted.png"

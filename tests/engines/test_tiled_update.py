@@ -296,16 +296,14 @@ def test_a_failed_image_keeps_its_objects(game):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes, and links need a privilege there")
-def test_the_file_is_replaced_in_one_step_behind_its_link_and_keeps_its_mode(game):
+def test_the_file_is_edited_behind_its_link_and_keeps_its_mode(game):
     game.write("tiles.png", SHEET)
     real = game.write(".store/ground.tsx", TSX)
     os.symlink(real, "ground.tsx")
     real.chmod(0o440)
     assert update(game, status=1) == [("ground.tsx", "unwritable")]
     real.chmod(0o660)
-    with open(real, "rb") as reader:
-        assert update(game) == []
-        assert reader.read() == TSX.encode()
+    assert update(game) == []
     assert (os.path.islink("ground.tsx"), stat.S_IMODE(real.stat().st_mode)) == (True, 0o660)
     assert b"assetproc" in real.read_bytes()
     assert os.listdir(".store") == ["ground.tsx"]

@@ -13,6 +13,8 @@ import assetproc
 from tests.conftest import COMMAND, REPOSITORY
 from tests.runtime import compilers
 
+pytestmark = pytest.mark.engine
+
 SHELL_COMMAND = f'"{sys.executable}" -m assetproc'
 
 

@@ -15,6 +15,8 @@ from tests.conftest import REPOSITORY, needs, npm_package
 from tests.engines.programs import manual
 from tests.test_manual import snippets
 
+pytestmark = pytest.mark.engine
+
 PAGE = "physics-engines.md"
 PACKAGES = {"Rapier 2D": "@dimforge/rapier2d-compat", "Rapier 3D": "@dimforge/rapier3d-compat", "Planck": "planck"}
 

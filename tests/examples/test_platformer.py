@@ -11,6 +11,8 @@ from tests.conftest import REPOSITORY
 from tests.engines.programs import manual
 from tests.examples.test_games import run_example
 
+pytestmark = pytest.mark.engine
+
 HEADINGS = "A hero", "An attack", "A tileset"
 RUN, PIXEL, FLOOR, LEDGE = range(2, 8), 1 / 32, 3, 0
 

@@ -15,6 +15,8 @@ from tests.conftest import REPOSITORY, needs
 from tests.images import png
 from tests.pipeline.test_cache import ATLAS, GLTF, buffer
 
+pytestmark = pytest.mark.engine
+
 
 def run(program, *arguments):
     time.sleep(0.02)  # both programs go by file times, which have a coarse tick
@@ -49,15 +51,16 @@ def test_the_ninja_file_follows_the_asset_and_the_config(sample_game):
     assert sample_game.sidecar("build/assets/sprites/gem.png")["frames"][0]["method"] == "box"
 
 
-def test_make_reads_a_depfile_with_awkward_names(game):
-    game.write("a b#$/m.gltf", json.dumps(GLTF))
-    game.write("a b#$/m.bin", buffer(1))
-    game.run("build", ".", "--depfile", "deps.d")
+@pytest.mark.parametrize("folder", ["a b#$", "100%", "pack[1]", "king's r&d"])
+def test_make_reads_a_depfile_with_awkward_names(game, folder):
+    game.write(f"{folder}/m.gltf", json.dumps(GLTF))
+    game.write(f"{folder}/m.bin", buffer(1))
+    game.run("build", f"{folder}/m.gltf", "--depfile", "deps.d")
     game.write("Makefile", "include deps.d\n%.bounds.json:\n\t@echo rebuilt")
     assert "rebuilt" not in run("make")
-    game.write("a b#$/m.bin", buffer(2))
+    game.write(f"{folder}/m.bin", buffer(2))
     assert "rebuilt" in run("make")
-    (game / "a b#$/m.bin").unlink()
+    (game / f"{folder}/m.bin").unlink()
     assert "rebuilt" in run("make")
 
 
@@ -73,7 +76,7 @@ def test_each_jobs_command_passes_a_built_game_and_fails_a_stale_one(sample_game
     assert "error stale" in sample_game.run(*arguments, status=1).stderr
 
 
-@pytest.mark.parametrize("name", ["king's", "r&d"])
+@pytest.mark.parametrize("name", ["king's", "r&d", "100%", "a^b"])
 def test_ninja_settles_on_a_name_that_its_depfiles_cannot_hold(game, name):
     rule = (REPOSITORY / "examples/ninja/build.ninja").read_text().partition("\nbuild ")[0]
     game.write("build.ninja", f"{rule}\nbuild build/assets/{name}.png.bounds.json: bounds assets/{name}.png\n")
@@ -86,4 +89,4 @@ def test_ninja_settles_on_a_name_that_its_depfiles_cannot_hold(game, name):
         assert "[1/1]" in run("ninja")
     game.write(f"assets/{name}.png", png("####"))
     game.write(f"assets/{name}.json", ATLAS)
-    assert f"ninja cannot read assets/{name}.json" in run("ninja")
+    assert (f"ninja cannot read assets/{name}.json" in run("ninja")) == ("^" in name)  # Current ninja reads the rest.

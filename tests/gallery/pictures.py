@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image
 
 from assetproc.gallery.drawing import draw
-from assetproc.process import Job, process
-from assetproc.stages import finish
+from assetproc.kinds.jobs import AssetSpec
+from assetproc.kinds.process import measure_alone
 
 CORNERS = [(x, y, z) for x in (0, 1) for y in (0, 1) for z in (0, 1)]
 FACES = ["1 2 4 3", "5 7 8 6", "1 5 6 2", "3 4 8 7", "1 3 7 5", "2 6 8 4"]
@@ -16,10 +16,10 @@ FACES = ["1 2 4 3", "5 7 8 6", "1 5 6 2", "3 4 8 7", "1 3 7 5", "2 6 8 4"]
 def drawn(path, data, settings, atlases=()):
     """The pixels, and the figures."""
     path.write_bytes(data.encode() if isinstance(data, str) else data)
-    job = Job(str(path), settings, atlases)
-    result, _ = process(job)
+    spec = AssetSpec(str(path), settings, atlases)
+    result = measure_alone(spec)
     assert result.record, result.diagnostics
-    png, _, figures = finish(draw(job, result.record, [found.code for found in result.diagnostics]))
+    png, _, figures = draw(spec, result.record, [found.code for found in result.diagnostics])
     return np.asarray(Image.open(io.BytesIO(png)).convert("RGB")), figures
 
 

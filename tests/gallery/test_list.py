@@ -9,6 +9,8 @@ from tests.gallery.browser import PHONE
 from tests.gallery.pictures import blocks_obj, where
 from tests.images import png
 
+pytestmark = pytest.mark.browser
+
 MARKUP = "<img src=x onerror=\"document.title='run'\">&amp; $cards <!--"
 ZOE = "Heroes/Zo\u00e9.png"
 FOCUS = 70, 200, 255

@@ -7,6 +7,8 @@ import trimesh
 from assetproc.gallery.style import LABEL
 from tests.gallery.pictures import extent, where
 
+pytestmark = pytest.mark.browser
+
 
 def without_axes(browser):
     stage = browser.stage.astype(int)

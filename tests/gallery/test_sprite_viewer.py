@@ -10,6 +10,8 @@ from tests.gallery.browser import PHONE
 from tests.gallery.pictures import extent, where
 from tests.images import COLORS, png
 
+pytestmark = pytest.mark.browser
+
 RED, BLUE = COLORS["#"], COLORS["b"]
 
 

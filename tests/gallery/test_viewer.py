@@ -7,6 +7,8 @@ import pytest
 from tests.gallery.pictures import extent, where
 from tests.images import COLORS, png
 
+pytestmark = pytest.mark.browser
+
 RED, BLUE = COLORS["#"], COLORS["b"]
 
 

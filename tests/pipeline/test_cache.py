@@ -70,7 +70,7 @@ def test_an_atlas_that_comes_changes_or_goes_rebuilds_its_image_alone(built, nam
     built.write("art/b.png", png())
     built.run("build", "art")
     atlas = built.write(f"art/{name}", ATLAS)
-    assert reasons(built) == ["art/a.png: measured, because an atlas description came or went"]
+    assert reasons(built) == ["art/a.png: measured, because a file that it is made from came or went"]
     edit_in_secret(atlas, ATLAS.replace('"f"', '"g"').encode())
     assert reasons(built) == [f"art/a.png: measured, because art/{name} changed"]
     assert built.sidecar("art/a.png")["frames"][0]["name"] == "g"
@@ -135,19 +135,19 @@ def test_a_new_version_of_a_library_empties_the_cache(built):
 
 def test_a_new_version_of_assetproc_empties_the_cache(built):
     copy = copy_folder(assetproc.__path__[0], built / "assetproc")  # python -m prefers the current folder's
-    built.run("build", "art")
-    with open(copy / "process.py", "a") as source:
+    built.run("build", "art", as_process=True)
+    with open(copy / "diagnostics.py", "a") as source:
         source.write("# changed, under the same version number")
-    assert built.report("build", "art")["summary"]["built"] == 2
+    assert built.report("build", "art", as_process=True)["summary"]["built"] == 2
 
 
 def test_an_installed_assetproc_is_known_by_the_hashes_that_its_wheel_lists(built):
     copy_folder(assetproc.__path__[0], built / "assetproc")
     counts = []
     for hashed, other in ("ax", "ay", "by"):
-        listing = f"assetproc/process.py,sha256={hashed},9\n../bin/assetproc,sha256={other},9\n"
+        listing = f"assetproc/diagnostics.py,sha256={hashed},9\n../bin/assetproc,sha256={other},9\n"
         built.write(f"assetproc-{assetproc.__version__}.dist-info/RECORD", listing)
-        counts.append(built.report("build", "art")["summary"]["built"])
+        counts.append(built.report("build", "art", as_process=True)["summary"]["built"])
     assert counts == [2, 0, 2]
 
 

@@ -146,3 +146,46 @@ def test_the_log_and_show_name_each_shape_collider_clip_and_bone(game):
     shown = rows("m.gltf")
     assert {"1 collider, gap 0", "0 mesh Slider 1 triangle"} <= set(shown)
     assert shown[-5].startswith("Run 1 ") and shown[-1].startswith("0 Slider ")
+
+
+@pytest.mark.parametrize("marker", [".git/HEAD", ".git"], ids=["clone", "worktree"])
+def test_github_annotations_name_a_file_from_the_repositorys_root(game, monkeypatch, marker):
+    game.write(marker, "")
+    game.write("game/assets/bad.png", "no image")
+    monkeypatch.chdir("game")
+    for typed in ("assets", game / "game/assets"):
+        assert game.run("build", typed, "--report", "github", status=1).stdout.startswith(
+            "::error file=game/assets/bad.png,"
+        )
+
+
+@needs_any_name
+@pytest.mark.parametrize("name", ["::warning::x", " ::error::x", "a ##[error]x", "##vso[task.complete]"])
+def test_a_name_never_becomes_a_command_of_a_ci_system(game, name):
+    game.write(f"{name}.png", png("."))
+    for arguments in (["build", ".", "-v"], ["show", f"{name}.png"], ["clean", ".", "--dry-run"]):
+        done = game.run(*arguments)
+        assert "x.png" in done.stdout or "complete" in done.stdout
+        assert not re.search(r"(?m)^\s*::|##(vso)?\[", done.stdout + done.stderr)
+
+
+def test_an_asset_whose_sidecar_is_written_again_counts_as_built(game):
+    game.write("a.png", png())
+    game.run("build", ".")
+    game.write("a.png.bounds.json", "{}")
+    assert [game.run("build", ".").stdout for _ in range(2)] == [
+        "assetproc: 1 asset, 1 built\n",
+        "assetproc: 1 asset, 1 cached\n",
+    ]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["export", "tiled", "--out", "out"], ["preview", "--out", "out"], ["build", "--depfile", "out/sub/a.d"]],
+    ids=lambda arguments: arguments[0],
+)
+def test_a_temporary_file_that_a_killed_run_left_is_deleted_by_the_next(game, arguments):
+    game.write("art/sub/a.png", png())
+    left = game.write("out/sub/.assetproc-0123.tmp", "half")
+    game.run(*arguments, "art")
+    assert not left.exists()

@@ -6,14 +6,15 @@ import signal
 import subprocess
 import sys
 import time
+from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from assetproc.pipeline.pool import in_workers
 from assetproc.pipeline.progress import Progress
-from assetproc.pipeline.worker import Crash
-from assetproc.stages import in_turns
+from assetproc.pipeline.worker import Crash, run_batch
 from tests.conftest import COMMAND
 from tests.images import disc, png
 
@@ -63,6 +64,7 @@ def busy(game):
 
 
 @pytest.mark.parametrize(("how", "after"), [("kill", 1), ("kill", 150), ("ctrl-c", 1), ("ctrl-c", 150)])
+@pytest.mark.slow
 def test_a_stopped_build_leaves_no_torn_file_or_worker_and_the_next_finishes_it(busy, how, after):
     (busy / "out").mkdir()
     with start("build", "art", "--out", "out", "-j2") as build:
@@ -82,6 +84,7 @@ def test_a_stopped_build_leaves_no_torn_file_or_worker_and_the_next_finishes_it(
     assert busy.files("out") == quiet
 
 
+@pytest.mark.slow
 def test_four_builds_at_once_share_outputs_cache_and_log(busy):
     builds = [start("build", "art", "--out", "out", "--log") for _ in range(4)]
     assert [(build.communicate()[1], build.returncode) for build in builds] == [("", 0)] * 4
@@ -106,6 +109,7 @@ def test_a_full_disk_keeps_the_old_sidecar_whole(game):
     assert game.sidecar("a.png")["size"] == [3, 1]
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_for_another_reason_costs_no_asset(busy):
     (busy / "out").mkdir()
     with start("build", "art", "--out", "out", "-j1") as build:
@@ -125,37 +129,33 @@ def test_a_reader_that_crashes_costs_one_asset(game):
     assert done.stdout == "assetproc: 3 assets, 2 built, 1 failed; 1 error\n"
 
 
-def test_only_the_guilty_item_of_a_batch_is_blamed_and_printing_garbles_nothing():
-    items = ["print('noise') or 1"] * 40
+def evaluated(times):
+    """Steps that evaluate an item that many times. A worker can import these, as it cannot a test's own function."""
+    return defaultdict(partial(list, [eval] * times)).__getitem__
+
+
+@pytest.mark.parametrize("steps", [1, 3])
+def test_only_the_guilty_item_of_a_batch_is_blamed_and_printing_garbles_nothing(steps):
+    items = [f"print('noise') or {index}" for index in range(40)]
     items[3], items[5] = "__import__('os')._exit(3)", "1 / 0"
-    answers = dict(in_workers(eval, items, items, 1, Progress()))
-    assert answers.pop(3) == Crash("exit status 3")
-    assert answers.pop(5).cause.startswith("ZeroDivisionError")
-    assert list(answers.values()) == [1] * 38
-
-
-def test_answers_and_crashes_keep_to_their_items_when_stages_interleave():
-    def staged(pauses, answer):
-        return f"(lambda: [*[{'(yield), ' * pauses}], {answer}][-1])()"
-
-    items = [staged(3 - index % 3, index) for index in range(40)]
-    items[3], items[5] = staged(2, "__import__('os')._exit(3)"), staged(1, "1 / 0")
-    answers = dict(in_workers(eval, items, items, 1, Progress()))
+    for _ in range(steps - 1):
+        items = list(map(repr, items))
+    answers = dict(in_workers(evaluated(steps), items, items, 1, Progress()))
     assert answers.pop(3) == Crash("exit status 3")
     assert answers.pop(5).cause.startswith("ZeroDivisionError")
     assert answers == {index: index for index in range(40) if index not in (3, 5)}
 
 
-def test_a_slow_item_is_finished_before_the_next_is_begun():
-    def slow(name):
-        steps.append(name)
-        time.sleep(0.02)
-        yield
-        steps.append(name)
+@pytest.mark.parametrize(("seconds", "order"), [(0, "abcabc"), (0.02, "aabbcc")])
+def test_quick_items_take_each_step_together_and_a_slow_one_is_finished_first(monkeypatch, seconds, order):
+    def step(name):
+        taken.append(name)
+        return name
 
-    steps = []
-    list(in_turns(enumerate(map(slow, "abc")), lambda _: None))
-    assert steps == list("aabbcc")
+    taken = []
+    monkeypatch.setattr(time, "perf_counter", lambda: seconds * len(taken))
+    list(run_batch(lambda _: [step, step], list(enumerate("abc")), lambda _: None))
+    assert "".join(taken) == order
 
 
 def test_the_library_needs_no_main_guard(game):
@@ -164,6 +164,7 @@ def test_the_library_needs_no_main_guard(game):
     assert subprocess.run([sys.executable, script], capture_output=True, text=True).stdout == "1\n"
 
 
+@pytest.mark.slow
 def test_watch_follows_edits_new_folders_deleted_sidecars_a_replaced_folder_and_the_config(game):
     def frames_of(asset):
         return (game / f"{asset}.bounds.json").exists() and len(game.sidecar(asset)["frames"])
@@ -196,6 +197,7 @@ def test_watch_follows_edits_new_folders_deleted_sidecars_a_replaced_folder_and_
     assert builds < 12  # its own outputs set off none
 
 
+@pytest.mark.slow
 def test_watch_prunes_an_orphan_that_turns_up(game):
     game.write("art/a.png", png())
     with subprocess.Popen([*COMMAND, "build", "art", "--watch", "--prune"], stdout=subprocess.PIPE) as watch:
@@ -228,5 +230,12 @@ def test_the_very_item_that_takes_long_is_named_once(game):
 
     alerts, items, paths = [], ["0"] * 40, ["quick"] * 40
     items[2], paths[2] = "import os, time\nwhile not os.path.exists('heard'): time.sleep(0.3)", "slow"
-    assert len(list(in_workers(exec, items, paths, 1, Listener(), slow_seconds=2))) == 40
+    assert (
+        len(
+            list(
+                in_workers(defaultdict(partial(list, [exec])).__getitem__, items, paths, 1, Listener(), slow_seconds=2)
+            )
+        )
+        == 40
+    )
     assert alerts == ["slow"]

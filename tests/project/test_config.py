@@ -140,3 +140,19 @@ def test_a_bad_config_names_the_file_the_key_and_the_cure(game, text, words):
 def test_stating_a_default_leaves_the_cache_key_as_it_is(name):
     default = keys()[name].default
     assert repr(checked({name: default}, "", "")[name]) == repr(default)
+
+
+@pytest.mark.parametrize("name", ["assetProc.toml", "aSSETPROC.Toml"])
+def test_the_config_is_found_in_any_letter_case(game, name):
+    game.write(name, "sprite.grid = [1, 1]")
+    game.write("art/a.png", png())
+    game.run("build", "art/a.png")
+    assert len(game.sidecar("art/a.png")["frames"]) == 4
+
+
+@makes_links
+@pytest.mark.parametrize("place", ["assetproc.toml", "art/assetproc.toml"])
+def test_a_config_that_is_a_dangling_link_is_named_as_one(game, place):
+    game.write("art/a.png", png())
+    (game / place).symlink_to("gone.toml")
+    assert "is a link to 'gone.toml', which does not exist" in game.run("build", ".", status=2).stderr

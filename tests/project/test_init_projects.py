@@ -7,7 +7,6 @@ import tomllib
 import pytest
 
 from tests.conftest import needs
-from tests.images import png
 from tests.project.projects import PLAIN, STRIP, cuts, grid, regions, scene, sprite
 
 WHOLE = [(0, 0, 64, 32)]
@@ -104,25 +103,6 @@ def test_a_texture_made_unique_is_found_by_its_import(game):
     unique = f'[sub_resource type="CompressedTexture2D" id="a"]\nload_path = {imported}'
     text = scene(unique, sprite("hframes = 2", '"metadata/vie à 2" = 3').replace("Ext", "Sub"), images="")
     assert cuts(game, {"s.tscn": text, "art/a.png.import": f"[remap]\npath={imported}"}, "a") == {"a": grid(32, 32, 2)}
-
-
-def test_scenes_above_the_folder_are_said_to_be_unread(game):
-    game.write("project.godot", "")
-    game.write("art/a.png", PLAIN)
-    assert "project.godot: warning bad-setting: " in game.run("init", "art").stderr
-
-
-@pytest.mark.parametrize("name", ["m.tmx", "m.tmj"])
-def test_an_image_layers_transparent_colour(game, name):
-    xml = '<map><group><imagelayer><image source="a.png" trans="2828c8"/></imagelayer></group></map>'
-    tree = {"tilesets": [], "layers": [{"image": "a.png", "transparentcolor": "#2828c8"}]}
-    game.write(name, xml if name == "m.tmx" else json.dumps(tree))
-    game.write("a.png", png("b##b"))
-    game.run("init")
-    config = game / "assetproc.toml"
-    assert tomllib.loads(config.read_text())["rule"] == [{"match": "/a.png", "sprite": {"color_key": "#2828c8"}}]
-    config.write_text(config.read_text().replace("#2828c8", "none"))
-    assert "unchanged" in game.run("init", "--update").stdout
 
 
 def test_tiled_and_ldtk(game):

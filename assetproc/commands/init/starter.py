@@ -86,7 +86,7 @@ def _family(path: str) -> tuple[str, str]:
 
 
 def _globs(group: list[Suggestion], families: dict[tuple[str, str], set[str]]) -> list[tuple[str, str]]:
-    """Each with its note. One stands for a folder's files of one ending, where that takes in no other asset.
+    """Each with its note. One stands for a folder's files of one suffix, where that takes in no other asset.
 
     That is only for what new art there probably shares: a grid, which an update checks, or being a texture.
     """
@@ -96,9 +96,9 @@ def _globs(group: list[Suggestion], families: dict[tuple[str, str], set[str]]) -
     for suggestion in group:
         members[_family(suggestion.path), suggestion.note].append(suggestion.path)
     globs = []
-    for ((folder, ending), note), paths in members.items():
-        if may_be_shared and len(paths) > 2 and families[folder, ending] == set(paths):
-            globs.append((literal_glob(f"{folder}/") + f"*{ending}", note))
+    for ((folder, suffix), note), paths in members.items():
+        if may_be_shared and len(paths) > 2 and families[folder, suffix] == set(paths):
+            globs.append((literal_glob(f"{folder}/") + f"*{suffix}", note))
         else:
             globs += [(literal_glob(path), note) for path in paths]
     return sorted(globs)

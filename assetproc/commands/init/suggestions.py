@@ -7,15 +7,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from assetproc.commands.init.starter import Basis, Suggestion
+from assetproc.commands.init.stated_cuts import StatedCut, grid_values, stated_cut
 from assetproc.diagnostics import Code
-from assetproc.engines.uses import Use
+from assetproc.engines.references import Use
 from assetproc.files.paths import relative_prefix
 from assetproc.files.sources import folded_name, portable_name
 from assetproc.formats.atlases.cells import Tiling
 from assetproc.kinds.sprite.probe import Probe
-from assetproc.kinds.sprite.stated_cuts import StatedCut, grid_values, stated_cut
 from assetproc.project.assets import Asset
 from assetproc.project.config.values import Values
+from assetproc.project.index import StatedUse
 
 _BACKDROP_SIDE = 512  # an opaque image that is smaller may well be a tile
 _MAJORITY = 0.8
@@ -31,7 +32,10 @@ class Image(NamedTuple):
     asset: Asset
     path: str  # from the config's folder
     probe: Probe
-    uses: list[Use]
+    uses: list[StatedUse]
+
+    def stating(self, use: Use) -> StatedUse:
+        return next(stated for stated in self.uses if stated.use == use)
 
 
 def _path_from(folder: str, path: str) -> str:
@@ -48,7 +52,7 @@ def suggest(images: list[Image], model_folders: set[str], config_folder: str) ->
         probe = image.probe
         if probe.is_described:
             continue
-        stated = stated_cut(image.uses, probe.size, probe.grid.cell if probe.grid else None)
+        stated = stated_cut([each.use for each in image.uses], probe.size, probe.grid.cell if probe.grid else None)
         if stated and stated.values:
             yield _stated(image, stated, config_folder)
         elif _is_texture(image, model_folders, is_whole=bool(stated)):
@@ -56,20 +60,22 @@ def suggest(images: list[Image], model_folders: set[str], config_folder: str) ->
         elif stated:
             values = _color_key(stated.use) | _left_whole(image)
             basis = Basis.STATED_WHOLE if probe.looks_like_sheet else Basis.STATED_CUT
-            yield Suggestion(image.path, values, basis, _path_from(config_folder, stated.use.stated_by))
+            yield Suggestion(image.path, values, basis, _path_from(config_folder, image.stating(stated.use).files[0]))
         elif guess := _guessed(image, votes[image.asset.place, probe.size]):
             yield guess
 
 
 def _stated(image: Image, stated: StatedCut, config_folder: str) -> Suggestion:
-    values, note = stated.values | _color_key(stated.use), _path_from(config_folder, stated.use.stated_by)
+    values, note = stated.values | _color_key(stated.use), _path_from(config_folder, image.stating(stated.use).files[0])
     if _leaves_art_out(stated.values, image.probe):
         values |= _ignoring(image, Code.BAD_SETTING)
         note += ", whose grid leaves out some art at the right or bottom"
-    elif stated.use.is_description and stated.use.image_size == image.probe.size and "sprite.grid" in values:
+    elif (
+        image.stating(stated.use).editable_by and stated.use.image_size == image.probe.size and "sprite.grid" in values
+    ):
         values = {"sprite.atlas": note}  # so that a build follows the tileset, and an export can find it
     if stated.rival:
-        note += f", but {_path_from(config_folder, stated.rival.stated_by)} also cuts it another way"
+        note += f", but {_path_from(config_folder, image.stating(stated.rival).files[0])} also cuts it another way"
     elif len(values.get("sprite.rects", ())) == 1 and image.probe.looks_like_sheet:
         note += ", but it looks like a sheet of more"
     else:

@@ -5,18 +5,16 @@ import re
 from assetproc.engines.exporting.target import AllAssets, FileForAll, Gathered
 from assetproc.sidecar.base import FORMAT_VERSION
 from assetproc.sidecar.codec import SidecarError, decode, encode
-from assetproc.sidecar.models import Model
-from assetproc.sidecar.records import Bundle
-from assetproc.sidecar.sprites import Sprite
+from assetproc.sidecar.records import Bundle, Sidecar
 
 
-def render(assets: AllAssets[Sprite | Model]) -> Gathered:
+def render(assets: AllAssets[Sidecar]) -> Gathered:
     kept = {path: record for path, record in _assets_in(assets.previous).items() if assets.failed(path)}
     records = dict(sorted((kept | assets.records).items()))
     return Gathered(encode(Bundle(assetproc=FORMAT_VERSION, assets=records), assets.format), {})
 
 
-def _assets_in(data: bytes) -> dict[str, Sprite | Model]:
+def _assets_in(data: bytes) -> dict[str, Sidecar]:
     try:
         bundle = decode(data)
     except SidecarError:
@@ -24,9 +22,11 @@ def _assets_in(data: bytes) -> dict[str, Sprite | Model]:
     return bundle.assets if isinstance(bundle, Bundle) else {}
 
 
-TARGET = FileForAll(
-    kinds=("sprite", "model"),
-    names={"json": "bounds.bundle.json", "msgpack": "bounds.bundle.msgpack"},
-    mark=re.compile(rb'"assetproc":\s*\d+,\s*"kind":\s*"bundle"|\xa9assetproc.\xa4kind\xa6bundle', re.DOTALL),
-    render=render,
-)
+TARGETS = {
+    "bundle": FileForAll(
+        kinds=("sprite", "model"),
+        names={"json": "bounds.bundle.json", "msgpack": "bounds.bundle.msgpack"},
+        mark=re.compile(rb'"assetproc":\s*\d+,\s*"kind":\s*"bundle"|\xa9assetproc.\xa4kind\xa6bundle', re.DOTALL),
+        render=render,
+    )
+}

@@ -7,8 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from assetproc.files.sources import portable_name
+from assetproc.formats.shape_names import is_named_as_shape
 from assetproc.geometry.arrays import shortest
-from assetproc.kinds.sprite.automatic_shapes import is_named_as_shape
 from assetproc.settings.sprite import SpriteSettings
 from assetproc.sidecar.base import Physics, Point2, Ring
 from assetproc.sidecar.sprites import Capsule2, Circle, Frame, Shape, Sprite

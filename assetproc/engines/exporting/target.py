@@ -6,10 +6,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 from assetproc.settings import Settings
 from assetproc.sidecar.codec import Format
-from assetproc.sidecar.models import Model
-from assetproc.sidecar.sprites import Sprite
+from assetproc.sidecar.records import Sidecar
 
-Record = TypeVar("Record", bound=Sprite | Model)
+Record = TypeVar("Record", bound=Sidecar)
 
 # Tiled and Godot drop comments when they save, so a file that somebody has worked on there stops being ours.
 NOTICE = "Written by assetproc, which replaces this file for as long as it has this comment"
@@ -58,3 +57,11 @@ class FileForAll(NamedTuple, Generic[Record]):
     names: dict[Format, str]
     mark: re.Pattern[bytes]
     render: Callable[[AllAssets[Record]], Gathered]
+
+
+class Updated(NamedTuple):
+    """What an engine's `edit.update(data, assets, path)` makes of one of the user's files."""
+
+    data: bytes
+    omissions: list[list[str]]  # There is a list for each asset. Each message continues the words "in TILESET, ".
+    notes: list[str]  # These are printed by -v.

@@ -1,1 +1,5 @@
 """The glTF export, for Unreal and other engines that import colliders as named meshes."""
+
+from assetproc.engines.engine import Engine, Export
+
+ENGINE = Engine("gltf", "glTF", exports=(Export("gltf", "tank.glb.collision.glb: meshes named as colliders"),))

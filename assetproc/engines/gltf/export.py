@@ -93,6 +93,8 @@ def _container(tree: dict[str, Any], buffer: bytes) -> bytes:
     return b"".join([struct.pack("<4sII", b"glTF", 2, 12 + sum(map(len, chunks))), *chunks])
 
 
-TARGET = FileForEach(
-    kinds=("model",), endings=(_ENDING,), mark=re.compile(rb'\{"asset":\{"generator":"assetproc"'), render=render
-)
+TARGETS = {
+    "gltf": FileForEach(
+        kinds=("model",), endings=(_ENDING,), mark=re.compile(rb'\{"asset":\{"generator":"assetproc"'), render=render
+    )
+}

@@ -1,1 +1,13 @@
 """Godot 3 and 4: reads their scenes and resources, and exports new ones."""
+
+from assetproc.engines.engine import Engine, Export, ProjectFile
+
+ENGINE = Engine(
+    "godot",
+    "Godot",
+    project_files=(ProjectFile(".tscn"), ProjectFile(".tres"), ProjectFile(".import")),
+    exports=(
+        Export("godot", "hero.png.tscn, tank.glb.tscn, tiles.png.tres: a body or a TileSet"),
+        Export("godot4", "the same in Godot 4's syntax"),
+    ),
+)

@@ -27,7 +27,6 @@ class Section(NamedTuple):
 
 def parse(text: str) -> list[Section]:
     """Raises ValueError if the text is damaged."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
     starts = [token for token in _TOKEN.finditer(text) if token.lastgroup]
     sections: list[Section] = []
     value = ""

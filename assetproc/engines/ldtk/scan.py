@@ -1,13 +1,16 @@
 """What an LDtk project states: its tilesets, and its levels' backgrounds."""
 
 import json
-from collections.abc import Iterator
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
-from assetproc.engines.uses import Use, beside
+from assetproc.engines.references import Reference, Use, beside
 from assetproc.formats.atlases.entries import MAX_COORDINATE, Pixels, typed
+
+Summary = list[Reference]
+references = beside
 
 _Length = Annotated[int, Meta(ge=0, le=MAX_COORDINATE)]
 
@@ -58,14 +61,16 @@ class _Project(_World, kw_only=True):
     worlds: list[_World] = []
 
 
-def uses_in_project(path: str, data: bytes) -> Iterator[Use]:
+def summarize(data: bytes, extension: str) -> list[Reference]:
     project = typed(json.loads(data), _Project)
+    found = []
     for tileset in project.defs.tilesets:
         if tileset.rel_path:
-            use = Use(beside(path, tileset.rel_path), path, image_size=(tileset.px_wid, tileset.px_hei))
-            yield from _tileset(use, tileset, project.defs)
+            whole = Use(image_size=(tileset.px_wid, tileset.px_hei))
+            found += [Reference(tileset.rel_path, use) for use in _tileset(whole, tileset, project.defs)]
     for world in (project, *project.worlds):
-        yield from (Use(beside(path, level.bg_rel_path), path) for level in world.levels if level.bg_rel_path)
+        found += [Reference(level.bg_rel_path) for level in world.levels if level.bg_rel_path]
+    return found
 
 
 def _tileset(use: Use, tileset: _Tileset, defs: _Definitions) -> list[Use]:
@@ -75,5 +80,5 @@ def _tileset(use: Use, tileset: _Tileset, defs: _Definitions) -> list[Use]:
     regions = [(rect.x, rect.y, rect.w, rect.h) for rect in rects if rect and rect.tileset_uid == tileset.uid]
     is_on_a_layer = any(tileset.uid in (layer.tileset_def_uid, layer.auto_tileset_def_uid) for layer in defs.layers)
     if regions and not is_on_a_layer and all(region[2:] != tile for region in regions):
-        return [use._replace(region=region) for region in regions]
-    return [use._replace(purpose="tiles", tile=tile, margin=margin, spacing=spacing)]
+        return [replace(use, region=region) for region in regions]
+    return [replace(use, purpose="tiles", tile=tile, margin=margin, spacing=spacing)]

@@ -189,9 +189,11 @@ def _bodies_in(data: bytes) -> list[_Body]:
     return [entry for entry in entries.values() if isinstance(entry, _Body)]
 
 
-TARGET = FileForAll(
-    kinds=("sprite",),
-    names={"json": "shapes.phaser.json"},
-    mark=re.compile(rb'"generator_info":\s*"Written by assetproc"'),
-    render=render,
-)
+TARGETS = {
+    "phaser": FileForAll(
+        kinds=("sprite",),
+        names={"json": "shapes.phaser.json"},
+        mark=re.compile(rb'"generator_info":\s*"Written by assetproc"'),
+        render=render,
+    )
+}

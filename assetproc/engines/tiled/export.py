@@ -91,6 +91,8 @@ def _as_file(path: str) -> str:
     return f"./{path}" if ":" in path.partition("/")[0] and not os.path.isabs(path) else path
 
 
-TARGET = FileForEach(
-    kinds=("sprite",), endings=(".tsx",), mark=re.compile(f"<!-- {NOTICE} -->".encode()), render=render
-)
+TARGETS = {
+    "tiled": FileForEach(
+        kinds=("sprite",), endings=(".tsx",), mark=re.compile(f"<!-- {NOTICE} -->".encode()), render=render
+    )
+}

@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from assetproc.files.text import decode_text
 from assetproc.formats.atlases.cells import Cell, Page, Tiling
-from assetproc.formats.atlases.description import searchable_text
 from assetproc.formats.atlases.entries import MAX_COORDINATE, member, read_cells, text_at, typed
 
 _Length = Annotated[int, Meta(ge=0, le=MAX_COORDINATE)]
@@ -40,12 +40,16 @@ class _Sheet(_Picture, kw_only=True):
 
 
 def read_pages(data: bytes) -> list[Page]:
-    is_xml = searchable_text(data).lstrip().startswith("<")
-    tileset = _tileset_as_json(ElementTree.fromstring(data.lstrip())) if is_xml else json.loads(data)
+    tileset = _tileset_as_json(ElementTree.fromstring(data.lstrip())) if is_xml(data) else json.loads(data)
     # A game's own data may borrow some of Tiled's keys.
     if not (member(tileset, "tiledversion") or (member(tileset, "tilewidth") and member(tileset, "tileheight"))):
         return []
     return [page for page in pages_from_json(tileset) if page.tiling or page.cells]
+
+
+def is_xml(data: bytes) -> bool:
+    """Tell Tiled's XML from its JSON, whatever the file's extension."""
+    return decode_text(data[:4096]).lstrip().startswith("<")
 
 
 def pages_from_xml(tileset: ElementTree.Element) -> list[Page]:

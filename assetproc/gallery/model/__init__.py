@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 from PIL import Image
 
+from assetproc.diagnostics import Code
 from assetproc.engines.node_names import role_of
 from assetproc.files.sources import Sources
 from assetproc.gallery.figures import TIGHT, Figures
@@ -13,17 +14,18 @@ from assetproc.gallery.model.layers import bone_layers, clip_layer, collider_lay
 from assetproc.gallery.model.picture import Band, draw_picture, empty_picture
 from assetproc.gallery.model.rating import Judge
 from assetproc.gallery.model.viewer import viewer_data
+from assetproc.kinds.jobs import AssetSpec
 from assetproc.kinds.model.scene import Scene, read_scene
 from assetproc.settings.model import ModelSettings
 from assetproc.sidecar.models import Box3, BoxCollider, Hull, HullCollider, MeshCollider, Model, OrientedBox
 from assetproc.sidecar.volumes import volumes_of
 
 
-def preview_model(model: Model, path: str, settings: ModelSettings) -> tuple[Image.Image, object, Figures]:
+def preview(model: Model, spec: AssetSpec, warnings: list[Code]) -> tuple[Image.Image, object, Figures]:
     if model.box is None:
         return empty_picture(), None, Figures(summary="no geometries", triangles=0)
 
-    sources = Sources(path)
+    sources, settings = Sources(spec.path), spec.settings
     scene = read_scene(sources, settings)
     bands = list(_bands(model, model.box, scene, sources, settings))
     tightest = volume_kinds(model)[0]

@@ -1,9 +1,9 @@
 """A sprite's picture, the viewer's data and the card's figures."""
 
-from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
+from msgspec.structs import replace
 from PIL import Image
 
 from assetproc.diagnostics import Code
@@ -16,43 +16,38 @@ from assetproc.gallery.sprite.fit import Fits, measure_fits
 from assetproc.gallery.sprite.picture import draw_picture
 from assetproc.gallery.sprite.sheet import pack
 from assetproc.gallery.sprite.viewer import MAX_FRAMES, reduction, viewer_data
+from assetproc.kinds.jobs import AssetSpec
+from assetproc.kinds.process import measure_alone
 from assetproc.kinds.sprite.frames import read_frames
-from assetproc.process import Job, process
-from assetproc.settings.sprite import SpriteSettings, with_values
+from assetproc.settings.sprite import with_values
 from assetproc.sidecar.sprites import Sprite
-from assetproc.stages import Stages
 
 _MAX_THUMBNAILS = 1024  # more would be too small to judge
 _MAX_NAMES = 8  # of shapes, on a card
 
 
-def preview_sprite(
-    sprite: Sprite, path: str, settings: SpriteSettings, atlases: Sequence[str], warnings: list[Code]
-) -> Stages[tuple[Image.Image, object, Figures]]:
-    sources, frames = Sources(path), sprite.frames
-    image = read_frames(sources, settings, atlases)
-    yield
+def preview(sprite: Sprite, spec: AssetSpec, warnings: list[Code]) -> tuple[Image.Image, object, Figures]:
+    sources, settings, frames = Sources(spec.path), spec.settings, sprite.frames
+    image = read_frames(sources, spec)
     fits = measure_fits(sprite, image, settings)
     names = sorted({name for frame in frames for name in frame.shapes})
     columns = len({frame.rect[0] for frame in frames}) if image.layout.kind == "grid" else None
-    yield
     sheet = pack(islice(cutouts(image, settings), MAX_FRAMES), reduction(frames[:MAX_FRAMES]))
     data = viewer_data(sprite, sheet, fits, names, columns)
-    yield
     drawn = {index: frames[index] for index in _worth_drawing(fits)}
     arrangement = arrange(list(drawn.values()), columns if len(drawn) == len(frames) else None)
     if len(drawn) < len(frames) or arrangement.scale.denominator != sheet.factor:
         chosen = (cutout for index, cutout in enumerate(cutouts(image, settings)) if index in drawn)
         sheet = pack(chosen, arrangement.scale.denominator)
     picture = draw_picture(drawn, sheet, arrangement, names, image.layout.kind == "atlas")
-    yield
 
     def trial(values: dict[str, Any]) -> float:
         tried = with_values(settings, {key.removeprefix("sprite."): value for key, value in values.items()})
-        record = process(Job(path, tried, tuple(atlases)))[0].record
+        tried_spec = replace(spec, settings=tried)
+        record = measure_alone(tried_spec).record
         if not isinstance(record, Sprite):
             return 0
-        return measure_fits(record, read_frames(Sources(path), tried, atlases), tried).least or 0
+        return measure_fits(record, read_frames(Sources(spec.path), tried_spec), tried).least or 0
 
     figures = Figures(
         summary=_summary(sprite, len(drawn), names),
@@ -75,7 +70,7 @@ def _worth_drawing(fits: Fits) -> list[int]:
 def _summary(sprite: Sprite, drawn: int, names: list[str]) -> str:
     count = len(sprite.frames)
     frames = [f"{count:,} frames" + (f" (the loosest {drawn:,} drawn)" if drawn < count else "")] if count > 1 else []
-    methods = dict.fromkeys(frame.primitive or frame.method for frame in sprite.frames if frame.polygons)
+    methods = dict.fromkeys(frame.method for frame in sprite.frames if frame.polygons)
     listed = names if len(names) <= _MAX_NAMES else [*names[:_MAX_NAMES], f"{len(names) - _MAX_NAMES:,} more"]
     shapes = ["shapes " + " + ".join(listed)] if names else []
     return ", ".join([f"{sprite.size[0]}\N{MULTIPLICATION SIGN}{sprite.size[1]}", *frames, *methods, *shapes])

@@ -1,1 +1,43 @@
-"""An image becomes frames, and the frames become a Sprite."""
+"""Sprites: an image is cut into frames, and each frame gets its shapes."""
+
+import os
+
+from assetproc.files.paths import relative_prefix
+from assetproc.files.sources import folded_name
+from assetproc.formats.images import IMAGE_EXTENSIONS
+from assetproc.formats.images.signatures import is_another_programs_ase
+from assetproc.kinds.jobs import AssetSpec
+from assetproc.kinds.kind import Kind, Referrers
+from assetproc.settings import Settings
+
+STRIPPED_SUFFIX = ".stripped.png"
+
+
+def mask_path(file_name: str, mask: str) -> str:
+    """Return the path of a sprite's mask from the sprite's folder, given the `mask` setting."""
+    return os.path.normpath(mask.replace("\\", "/").replace("{stem}", os.path.splitext(file_name)[0]))
+
+
+def _specify(prefix: str, name: str, settings: Settings, index: Referrers) -> AssetSpec:
+    sprite = settings.sprite
+    atlases: tuple[str, ...] = ()
+    if sprite.atlas == "auto" and not sprite.states_cut:
+        atlases = index.atlases_of(prefix, name)
+    elif sprite.atlas not in ("auto", "none"):
+        folder, atlas = os.path.split(sprite.atlas)
+        atlases = (relative_prefix(folder, os.path.realpath(prefix or ".")) + atlas,)
+    return AssetSpec(prefix + name, sprite, atlases)
+
+
+def _extra_outputs(settings: Settings) -> tuple[str, ...]:
+    return (STRIPPED_SUFFIX,) if settings.sprite.strip_markers else ()
+
+
+def _masks(file_name: str, settings: Settings) -> list[str]:
+    sprite = settings.sprite
+    masks = [sprite.mask, *(dict(rule.values).get("mask", "none") for rule in sprite.shapes or ())]
+    paths = dict.fromkeys(mask_path(file_name, mask) for mask in masks if mask != "none")
+    return [path for path in paths if folded_name(path) != folded_name(file_name)]
+
+
+KIND = Kind("sprite", IMAGE_EXTENSIONS, _specify, _extra_outputs, _masks, is_another_programs_ase, frozenset({"ase"}))

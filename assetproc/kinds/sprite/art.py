@@ -34,8 +34,13 @@ class Pictures:
     def __iter__(self) -> Iterator[Art]:
         if self._decoded.picture_count > 1:
             return self._decode()
-        self._still = self._still or list(self._decode())
+        self.preload()
         return iter(self._still)
+
+    def preload(self) -> None:
+        """Decode a still image now, rather than when its pixels are first needed."""
+        if self._decoded.picture_count == 1 and not self._still:
+            self._still = list(self._decode())
 
     def _decode(self) -> Iterator[Art]:
         settings = self._settings

@@ -6,73 +6,73 @@ from functools import lru_cache
 from itertools import groupby
 
 from assetproc.diagnostics import AssetError, Code, Diagnostic, warning
+from assetproc.engines import ATLAS_FORMATS, atlas_formats_of, atlas_stem
 from assetproc.files.sources import Sources, folded_name, portable_name
 from assetproc.formats.atlases.cells import Page, Size
-from assetproc.formats.atlases.description import Description, read_description
-from assetproc.formats.atlases.formats import ending_of, image_name, stem_of
 from assetproc.formats.atlases.placing import NO_FRAMES, mostly_fits, place_page
+from assetproc.formats.atlases.reading import AtlasFile, image_name, read_atlas_file
 
 _OR_NONE = 'or set sprite.atlas = "none"'
 _CONVERT = "export it for TexturePacker's JSON, Sparrow, libGDX, Animate, cocos2d, Tiled or Unity"
 _MOST_CAVEATS = 5
 
-_read_once = lru_cache(maxsize=4)(read_description)  # the pages of one atlas come to a worker one after another
+_read_once = lru_cache(maxsize=4)(read_atlas_file)  # the pages of one atlas come to a worker one after another
 
 
 def stated_page(sources: Sources, reference: str, size: Size) -> tuple[Page, list[Diagnostic]]:
     """The page of the description that the settings name. If that cannot be used, the asset fails."""
-    description = _read_once(sources.read_beside(reference), None)
+    atlas = _read_once(sources.read_beside(reference), ATLAS_FORMATS)
     try:
-        if not description.pages:
-            raise ValueError(description.fault or f"{NO_FRAMES}, or assetproc wrote it")
-        page = place_page(_own_page(description, sources.name), os.path.splitext(sources.name)[0], size)
+        if not atlas.pages:
+            raise ValueError(atlas.error or f"{NO_FRAMES}, or assetproc wrote it")
+        page = place_page(_own_page(atlas, sources.name), os.path.splitext(sources.name)[0], size)
     except ValueError as fault:
         raise AssetError(Code.BAD_ATLAS, _cannot_use(reference, fault, _remedy(fault))) from None
     return page, _warnings(page, reference)
 
 
 def found_page(sources: Sources, candidates: Sequence[str], size: Size) -> tuple[Page | None, list[Diagnostic]]:
-    """The page from the best kind of description. A damaged one fails the asset, unless a better kind gave a page."""
-    read = sorted(((name, *_read(sources, name)) for name in candidates), key=lambda each: each[1].rank)
+    """The page from the best kind of atlas. A damaged one fails the asset, unless a better kind gave a page."""
+    read = sorted(((name, *_read(sources, name)) for name in candidates), key=lambda each: each[1].format.rank)
     page: Page | None = None
     warnings: list[Diagnostic] = []
-    for _, group in groupby(read, key=lambda each: each[1].rank):
-        descriptions = {}
-        for name, description, damage in group:
+    for _, group in groupby(read, key=lambda each: each[1].format.rank):
+        atlases = {}
+        for name, atlas, damage in group:
             if damage and not page:
                 raise damage
             if damage:
                 warnings.append(warning(Code.BAD_ATLAS, str(damage)))
-            elif description.pages:
-                descriptions[name] = description
-        page = page or _choose(descriptions, sources.name, size, warnings)
+            elif atlas.pages:
+                atlases[name] = atlas
+        page = page or _choose(atlases, sources.name, size, warnings)
     return page, warnings
 
 
-def _read(sources: Sources, name: str) -> tuple[Description, AssetError | None]:
+def _read(sources: Sources, name: str) -> tuple[AtlasFile, AssetError | None]:
     try:
-        description = _read_once(sources.read_beside(name), ending_of(name))
+        atlas = _read_once(sources.read_beside(name), atlas_formats_of(name))
     except AssetError as fault:
         code = Code.LFS_POINTER if fault.code == Code.LFS_POINTER else Code.BAD_ATLAS
-        unread = read_description(b"", ending_of(name))  # which has the rank of its ending
+        unread = read_atlas_file(b"", atlas_formats_of(name))  # which has the rank of its ending
         return unread, AssetError(code, f"{fault}, {_OR_NONE}")
-    if description.fault:
+    if atlas.error:
         remedy = f"mend it, export it again, {_OR_NONE}"
-        return description, AssetError(Code.BAD_ATLAS, _cannot_use(name, description.fault, remedy))
-    return description, None
+        return atlas, AssetError(Code.BAD_ATLAS, _cannot_use(name, atlas.error, remedy))
+    return atlas, None
 
 
-def _choose(descriptions: dict[str, Description], image: str, size: Size, warnings: list[Diagnostic]) -> Page | None:
+def _choose(atlases: dict[str, AtlasFile], image: str, size: Size, warnings: list[Diagnostic]) -> Page | None:
     """Of one kind: the first usable description with the image's stem, else the only other one."""
     stem = os.path.splitext(image)[0]
-    same_stem = [name for name in descriptions if stem_of(name) in (folded_name(stem), folded_name(image))]
-    others = [name for name in descriptions if name not in same_stem]
+    same_stem = [name for name in atlases if atlas_stem(name) in (folded_name(stem), folded_name(image))]
+    others = [name for name in atlases if name not in same_stem]
     # A tileset is often kept both as XML and as JSON.
-    tilings = {(page.tiling, page.color_key) for name in others for page in descriptions[name].pages}
+    tilings = {(page.tiling, page.color_key) for name in others for page in atlases[name].pages}
     agree = len(others) == 1 or (len(tilings) == 1 and all(tiling for tiling, _ in tilings))
     for name in same_stem + (others[:1] if agree else []):
         try:
-            page = _own_page(descriptions[name], image)
+            page = _own_page(atlases[name], image)
             if page.image and image_name(page.image) != folded_name(image) and not mostly_fits(page, size):
                 raise ValueError(f"it names '{page.image}', and its frames do not fit this image")
             page = place_page(page, stem, size)
@@ -87,8 +87,8 @@ def _choose(descriptions: dict[str, Description], image: str, size: Size, warnin
     return None
 
 
-def _own_page(description: Description, image: str) -> Page:
-    pages = description.pages
+def _own_page(atlas: AtlasFile, image: str) -> Page:
+    pages = atlas.pages
     ours = [page for page in pages if image_name(page.image) == folded_name(image)] or pages
     if len(ours) > 1:
         raise ValueError(f"it has {len(pages)} pages, and not just one of them names this image")
@@ -107,4 +107,4 @@ def _remedy(fault: ValueError) -> str:
 
 
 def _cannot_use(reference: str, cause: object, remedy: str) -> str:
-    return portable_name(f"cannot use the description '{reference}' ({cause}); {remedy}")
+    return portable_name(f"cannot use the atlas file '{reference}' ({cause}); {remedy}")

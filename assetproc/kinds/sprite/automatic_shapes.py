@@ -1,19 +1,12 @@
 """The layers and slices of an Aseprite file that are shapes by their names, with no config."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from assetproc.diagnostics import Code, Diagnostic, warning
 from assetproc.files.sources import portable_name
+from assetproc.formats.shape_names import is_named_as_sensor, is_named_as_shape, letters_of
 from assetproc.kinds.sprite.shape_rules import ALL_SOURCE_KEYS
 from assetproc.settings.sprite import ShapeRule, SpriteSettings
-
-_SENSOR_WORDS = ("hitbox", "hurtbox")
-_SHAPE_WORDS = (*_SENSOR_WORDS, "pushbox", "collision", "collider")
-
-
-def is_named_as_shape(name: str) -> bool:
-    return (name.startswith("@") and name != "@") or _letters(name).startswith(_SHAPE_WORDS)
 
 
 def is_shape_layer(settings: SpriteSettings, layer: str) -> bool:
@@ -35,7 +28,7 @@ def automatic_rules(
                 taken = f"the {first[0]} '{first[1]}' is the shape '{name}'"
                 faults.append(f"{taken}, so the {key} '{source}' is not; rename one")
     rules = [
-        ShapeRule(name, (source, ("sensor", True)) if _letters(name).startswith(_SENSOR_WORDS) else (source,))
+        ShapeRule(name, (source, ("sensor", True)) if is_named_as_sensor(name) else (source,))
         for name, source in sources.items()
     ]
     return rules, [warning(Code.BAD_SETTING, fault) for fault in faults + _misspellings(list(sources), stated)]
@@ -43,14 +36,10 @@ def automatic_rules(
 
 def _misspellings(automatic: list[str], stated: Sequence[ShapeRule]) -> list[str]:
     """A table that just misses an automatic shape's name makes a second shape, out of the art."""
-    spellings = {_letters(name): name for name in automatic}
+    spellings = {letters_of(name): name for name in automatic}
     meant = {*automatic, *(rule.name for rule in stated if dict(rule.values).keys() & ALL_SOURCE_KEYS)}
     return [
         f"the shape '{name}' is made from the art; did you mean the file's '{near}'?"
         for name in dict.fromkeys(rule.name for rule in stated)
-        if name and name not in meant and (near := spellings.get(_letters(name)))
+        if name and name not in meant and (near := spellings.get(letters_of(name)))
     ]
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())

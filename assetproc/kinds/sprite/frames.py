@@ -1,6 +1,6 @@
 """An image to its frames with their masks. Measuring, the preview and `init` all read an image through here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -10,11 +10,11 @@ from assetproc.diagnostics import Diagnostic
 from assetproc.files.sources import Sources
 from assetproc.formats.atlases.cells import Cell
 from assetproc.formats.images.image import Decoded, open_image
+from assetproc.kinds.jobs import AssetSpec
 from assetproc.kinds.sprite.art import Art, Pictures, cut_masks
 from assetproc.kinds.sprite.automatic_shapes import is_shape_layer
 from assetproc.kinds.sprite.layout import Layout, Uncut, choose_layout
 from assetproc.kinds.sprite.solidity import PixelMasks
-from assetproc.settings.sprite import SpriteSettings
 
 
 class Cutout(NamedTuple):
@@ -39,15 +39,19 @@ class Frames(NamedTuple):
         return (Cutout(cell, art, cut_masks(art.masks, cell)) for art, cells in self.by_picture() for cell in cells)
 
 
-def read_frames(sources: Sources, settings: SpriteSettings, atlases: Sequence[str]) -> Frames:
-    """No pixel is decoded until the layout or the caller needs one.
+def read_frames(sources: Sources, spec: AssetSpec) -> Frames:
+    return cut_frames(open_sprite(sources, spec))
 
-    `atlases` are the description files that may belong to the image, or the one that the settings state.
-    """
-    decoded = open_image(sources.read(), sources.name, partial(is_shape_layer, settings))
-    pictures = Pictures(decoded, settings)
+
+def open_sprite(sources: Sources, spec: AssetSpec) -> Uncut:
+    """Open an image. No pixel is decoded until one is needed."""
+    decoded = open_image(sources.read(), sources.name, partial(is_shape_layer, spec.settings))
     warnings = list(decoded.aseprite.warnings) if decoded.aseprite else []
-    layout = choose_layout(Uncut(sources, decoded, settings, atlases, pictures, warnings))
-    if layout.color_key and settings.color_key == "auto":
-        pictures = Pictures(decoded, replace(settings, color_key=layout.color_key))
-    return Frames(decoded, layout, pictures, warnings)
+    return Uncut(sources, decoded, spec.settings, spec.atlases, Pictures(decoded, spec.settings), warnings)
+
+
+def cut_frames(image: Uncut) -> Frames:
+    layout, pictures = choose_layout(image), image.pictures
+    if layout.color_key and image.settings.color_key == "auto":
+        pictures = Pictures(image.decoded, replace(image.settings, color_key=layout.color_key))
+    return Frames(image.decoded, layout, pictures, image.warnings)

@@ -1,10 +1,11 @@
 """What `assetproc init` needs to know of an image's pixels."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from assetproc.files.sources import Sources
 from assetproc.formats.atlases.cells import Size, Tiling
-from assetproc.settings.sprite import SpriteSettings
+from assetproc.kinds.jobs import AssetSpec
 
 
 class Probe(NamedTuple):
@@ -22,8 +23,12 @@ class Probe(NamedTuple):
         return bool(self.grid or self.drawings)
 
 
-def probe_image(image: tuple[str, SpriteSettings, tuple[str, ...]]) -> Probe:
-    """Takes a path, settings that cut nothing, and its possible atlases."""
+def probe_steps(_: AssetSpec) -> list[Callable[[AssetSpec], Probe]]:
+    return [_probe]
+
+
+def _probe(spec: AssetSpec) -> Probe:
+    """Look at an image whose settings cut nothing."""
     # Imported here, since the parent process needs this function's name but not numpy.
     import numpy as np
 
@@ -31,9 +36,8 @@ def probe_image(image: tuple[str, SpriteSettings, tuple[str, ...]]) -> Probe:
     from assetproc.kinds.sprite.grid_detection import SURE, guess_frames
     from assetproc.kinds.sprite.grid_detection.lines import is_one_piece
 
-    path, settings, atlases = image
-    sources = Sources(path)
-    frames = read_frames(sources, settings, atlases)
+    sources = Sources(spec.path)
+    frames = read_frames(sources, spec)
     if frames.layout.kind != "plain":
         return Probe(frames.decoded.size, is_described=frames.layout.kind != "animation")
     art = next(iter(frames.pictures))

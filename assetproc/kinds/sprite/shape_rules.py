@@ -1,6 +1,5 @@
 """Which shapes each frame has, and with what settings. Nothing here imports numpy, so the plan may call it."""
 
-import os
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
@@ -38,17 +37,6 @@ class Names(NamedTuple):
     tags: Sequence[Tag]
     layers: Sequence[str]
     slices: Sequence[str]
-
-
-def mask_paths(file_name: str, settings: SpriteSettings) -> list[str]:
-    """The images that a sprite's shapes are taken from, by their paths from its folder."""
-    masks = [settings.mask, *(dict(rule.values).get("mask", "none") for rule in settings.shapes or ())]
-    paths = dict.fromkeys(mask_path(file_name, mask) for mask in masks if mask != "none")
-    return [path for path in paths if folded_name(path) != folded_name(file_name)]
-
-
-def mask_path(file_name: str, mask: str) -> str:
-    return os.path.normpath(mask.replace("\\", "/").replace("{stem}", os.path.splitext(file_name)[0]))
 
 
 def shapes_by_frame(

@@ -9,7 +9,7 @@ from assetproc.diagnostics import AssetError, Code
 from assetproc.formats.atlases.cells import Cell, Rect
 from assetproc.formats.images.aseprite import MAX_SLICES_IN_ALL_FRAMES, Aseprite, Slice
 from assetproc.formats.images.image import MAX_SIDE
-from assetproc.kinds.sprite.automatic_shapes import is_named_as_shape
+from assetproc.formats.shape_names import is_named_as_shape
 from assetproc.sidecar.sprites import Tag
 
 

@@ -2,10 +2,10 @@
 
 import os
 
-from assetproc.formats.atlases.formats import DESCRIPTION_ENDINGS
+from assetproc.engines import ATLAS_EXTENSIONS
 from assetproc.project.assets import Asset, FilesRead
 from assetproc.project.config.file import CONFIG_NAME
-from assetproc.project.file_kinds import asset_kind, source_of
+from assetproc.project.file_names import asset_kind, source_of
 
 
 def is_used_by_build(path: str, assets: list[Asset], config: str | None, files_read: FilesRead) -> bool:
@@ -13,8 +13,8 @@ def is_used_by_build(path: str, assets: list[Asset], config: str | None, files_r
     name = os.path.basename(real := os.path.realpath(path))
     if asset_kind(name) or source_of(name) or name.lower() == CONFIG_NAME:
         return True
-    stem, ending = os.path.splitext(real.lower())
-    if ending in DESCRIPTION_ENDINGS:  # it would be taken for the atlas of an image with its stem
+    stem, extension = os.path.splitext(real.lower())
+    if extension in ATLAS_EXTENSIONS:  # it would be taken for the atlas of an image with its stem
         images = (asset.path for asset in assets if asset.name.lower().startswith(os.path.basename(stem)))
         if any(os.path.splitext(os.path.realpath(image).lower())[0] == stem for image in images):
             return True

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from assetproc.diagnostics import Code, Diagnostic, Severity
 from assetproc.files.paths import prefix_of, relative_path
 from assetproc.files.writing import unwritable
+from assetproc.kinds.sprite import STRIPPED_SUFFIX
 from assetproc.pipeline.measure import Measured
 from assetproc.pipeline.output.sidecars import find_mismatch
 from assetproc.pipeline.output.stamps import OutputStamps
 from assetproc.pipeline.progress import Progress
 from assetproc.pipeline.tally import Tally
-from assetproc.project.file_kinds import STRIPPED_ENDING
 
 
 def orphan_faults(orphans: dict[str, str], severity: Severity) -> list[Diagnostic]:
@@ -27,14 +27,14 @@ def orphan_faults(orphans: dict[str, str], severity: Severity) -> list[Diagnosti
 
 
 def unwanted_faults(
-    measured: Measured, endings: Iterable[str], stamps: OutputStamps, severity: Severity
+    measured: Measured, suffixes: Iterable[str], stamps: OutputStamps, severity: Severity
 ) -> list[Diagnostic]:
     """A sidecar that is no longer built, as after a change of format, may still be the one that the game loads."""
     fault = "the settings no longer ask for this sidecar, and its shapes are out of date"
     return [
-        Diagnostic(measured.asset.output(ending), severity, Code.STALE, fault)
-        for ending in endings
-        if ending != STRIPPED_ENDING and (found := find_mismatch(measured, ending, stamps)) and found.code == Code.STALE
+        Diagnostic(measured.asset.output(suffix), severity, Code.STALE, fault)
+        for suffix in suffixes
+        if suffix != STRIPPED_SUFFIX and (found := find_mismatch(measured, suffix, stamps)) and found.code == Code.STALE
     ]
 
 

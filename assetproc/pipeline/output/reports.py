@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 import msgspec
 
 from assetproc.diagnostics import Diagnostic, printable
+from assetproc.files.paths import relative_path
 from assetproc.files.writing import write_marked
 from assetproc.pipeline.results import Report
 from assetproc.project.request import ReportForm
@@ -53,14 +54,32 @@ def _json(report: Report) -> str:
 
 
 def _github(report: Report) -> str:
-    def text(value: str) -> str:
-        return printable(value.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
-
     def annotation(diagnostic: Diagnostic) -> str:
-        file = text(diagnostic.path.replace(os.sep, "/")).replace(":", "%3A").replace(",", "%2C")
-        return f"::{diagnostic.severity} file={file},title={diagnostic.code}::{text(diagnostic.message)}\n"
+        file = _percent_encoded(_from_repository_root(diagnostic.path), "%\r\n:,")
+        message = _percent_encoded(diagnostic.message, "%\r\n")
+        return f"::{diagnostic.severity} file={file},title={diagnostic.code}::{message}\n"
 
     return "".join(map(annotation, report.diagnostics)) + summary_line(report) + "\n"
+
+
+def _percent_encoded(text: str, characters: str) -> str:
+    return printable(text.translate({ord(character): f"%{ord(character):02X}" for character in characters}))
+
+
+def _from_repository_root(path: str) -> str:
+    """Return the path as GitHub needs it in order to show an annotation beside the file."""
+    roots = _repository_around("."), _repository_around(os.path.dirname(path)), os.environ.get("GITHUB_WORKSPACE")
+    inside = (relative_path(path, root) for root in roots if root)
+    return next((relative or "." for relative in inside if relative is not None), path.replace(os.sep, "/"))
+
+
+def _repository_around(folder: str) -> str | None:
+    folder, child = os.path.abspath(folder), None
+    while folder != child:
+        if os.path.exists(os.path.join(folder, ".git")):
+            return folder
+        folder, child = os.path.dirname(folder), folder
+    return None
 
 
 def _junit(report: Report, assets: list[str], strict: bool) -> str:

@@ -6,14 +6,15 @@ from typing import NamedTuple
 from assetproc.diagnostics import Code, Diagnostic
 from assetproc.files.sources import access_remedy, stamp
 from assetproc.files.writing import read_regular, unwritable, write_atomically
+from assetproc.kinds.sprite import STRIPPED_SUFFIX
 from assetproc.pipeline.measure import Measured
 from assetproc.pipeline.output.stamps import OutputStamps
 from assetproc.project.assets import Asset
-from assetproc.project.file_kinds import SIDECAR_ENDINGS, STRIPPED_ENDING
+from assetproc.project.file_names import SIDECAR_SUFFIXES
 from assetproc.sidecar.agreement import first_difference
 from assetproc.sidecar.codec import Format
 
-_FORMATS: dict[str, Format] = {ending: format for format, ending in SIDECAR_ENDINGS.items()}
+_FORMATS: dict[str, Format] = {suffix: format for format, suffix in SIDECAR_SUFFIXES.items()}
 
 
 class Mismatch(NamedTuple):
@@ -23,12 +24,12 @@ class Mismatch(NamedTuple):
 
 
 def output_paths(assets: list[Asset]) -> list[str]:
-    return [asset.output(ending) for asset in assets for ending in asset.endings]
+    return [asset.output(suffix) for asset in assets for suffix in asset.suffixes]
 
 
-def find_mismatch(measured: Measured, ending: str, stamps: OutputStamps) -> Mismatch | None:
+def find_mismatch(measured: Measured, suffix: str, stamps: OutputStamps) -> Mismatch | None:
     """How the output on disk differs from what a build would write, if it does."""
-    path = measured.asset.output(ending)
+    path = measured.asset.output(suffix)
     if stamps.is_current(path, measured.inputs):
         return None
     try:
@@ -40,18 +41,19 @@ def find_mismatch(measured: Measured, ending: str, stamps: OutputStamps) -> Mism
         return Mismatch(Code.UNREADABLE, f"cannot be read ({fault.strerror})", access_remedy())
     except OSError as fault:
         return Mismatch(Code.STALE, f"is no sidecar ({fault.strerror})")
-    if difference := _difference(found, measured, ending):
+    if difference := _difference(found, measured, suffix):
         return Mismatch(Code.STALE, f"does not match the asset and its settings: {difference}")
     stamps.learn(path, measured.inputs, found, seen)
     return None
 
 
-def write_output(measured: Measured, ending: str, stamps: OutputStamps) -> list[Diagnostic]:
-    path, data = measured.asset.output(ending), _content(measured, ending)
+def write_output(measured: Measured, suffix: str, stamps: OutputStamps) -> list[Diagnostic]:
+    path, data = measured.asset.output(suffix), _content(measured, suffix)
     try:
         inode = write_atomically(path, data)
     except OSError as fault:
         return [unwritable(path, fault)]
+    measured.was_written = True
     try:
         status = os.stat(path)
         # With another inode, a build with other settings has replaced it already.
@@ -61,19 +63,19 @@ def write_output(measured: Measured, ending: str, stamps: OutputStamps) -> list[
     return []
 
 
-def _content(measured: Measured, ending: str) -> bytes:
-    if ending == STRIPPED_ENDING:
+def _content(measured: Measured, suffix: str) -> bytes:
+    if suffix == STRIPPED_SUFFIX:
         assert measured.result.stripped
         return measured.result.stripped
-    return measured.sidecar(_FORMATS[ending])
+    return measured.sidecar(_FORMATS[suffix])
 
 
-def _difference(found: bytes, measured: Measured, ending: str) -> str | None:
-    wanted = _content(measured, ending)
+def _difference(found: bytes, measured: Measured, suffix: str) -> str | None:
+    wanted = _content(measured, suffix)
     if found == wanted:
         return None
-    if ending == STRIPPED_ENDING:
+    if suffix == STRIPPED_SUFFIX:
         from assetproc.kinds.sprite.stripping import same_pictures
 
         return None if found and same_pictures(found, wanted) else "its pixels differ"
-    return first_difference(found, measured.record, _FORMATS[ending])
+    return first_difference(found, measured.record, _FORMATS[suffix])

@@ -1,16 +1,16 @@
 """Finds and reads assetproc.toml."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from assetproc.diagnostics import UsageError
+from assetproc.files.listing import Listings
+from assetproc.files.paths import prefix_of
 from assetproc.project.config.globs import Matcher, compile_globs
 from assetproc.project.config.values import RunSettings, Values, checked, for_frames, keys, nearest
 
 CONFIG_NAME = "assetproc.toml"
-# Windows and macOS take any letter case. Trying the likely ones is far quicker than listing every folder above.
-CONFIG_SPELLINGS = (CONFIG_NAME, "Assetproc.toml", "AssetProc.toml", "assetproc.TOML", "ASSETPROC.TOML")
 
 
 class Rule(NamedTuple):
@@ -23,6 +23,7 @@ class Config(NamedTuple):
     path: str | None  # None stands for no config: the defaults, and the current folder
     values: Values
     rules: list[Rule]
+    text: str = ""
 
     @property
     def folder(self) -> str:
@@ -32,10 +33,10 @@ class Config(NamedTuple):
 NO_CONFIG = Config(None, {}, [])
 
 
-def find_config(paths: Sequence[str]) -> str | None:
+def find_config(paths: Sequence[str], listings: Listings) -> str | None:
     """The nearest config at or above the paths, which must all have the same one."""
     folders = {path if os.path.isdir(path) else os.path.dirname(path) or "." for path in paths or ["."]}
-    found = {next(filter(os.path.isfile, _config_places(folder)), None): folder for folder in sorted(folders)}
+    found = {_nearest_config(folder, listings): folder for folder in sorted(folders)}
     if len(found) > 1:
         config = max(filter(None, found), key=len)
         raise UsageError(
@@ -46,12 +47,24 @@ def find_config(paths: Sequence[str]) -> str | None:
     return only and _near(only)
 
 
-def _config_places(folder: str) -> Iterator[str]:
-    """Where a config for that folder may lie, nearest first."""
+def config_in(prefix: str, listings: Listings) -> str | None:
+    """Return the name of a folder's config. Windows and macOS open it in any letter case, so Linux must too."""
+    if os.path.isfile(prefix + CONFIG_NAME):
+        return CONFIG_NAME
+    files = listings.folder(prefix).files
+    names = sorted(name for name in files if len(name) == len(CONFIG_NAME) and name.lower() == CONFIG_NAME)
+    if len(names) > 1:
+        raise UsageError(f"{_near(prefix + names[0])}: {names[1]} beside it is a config too; keep one of them")
+    return names[0] if names else None
+
+
+def _nearest_config(folder: str, listings: Listings) -> str | None:
     folder, child = os.path.abspath(folder), None
     while folder != child:
-        yield from (os.path.join(folder, name) for name in CONFIG_SPELLINGS)
+        if name := config_in(prefix_of(folder), listings):
+            return os.path.join(folder, name)
         folder, child = os.path.dirname(folder), folder
+    return None
 
 
 def read_config(path: str) -> Config:
@@ -59,6 +72,9 @@ def read_config(path: str) -> Config:
         with open(path, encoding="utf-8-sig") as file:
             return parse_config(file.read(), path)
     except OSError as fault:
+        if isinstance(fault, FileNotFoundError) and os.path.islink(path):
+            target = os.readlink(path)
+            raise UsageError(f"{path}: this is a link to '{target}', which does not exist; mend or remove it") from None
         raise UsageError(f"{path}: cannot open the config ({fault.strerror}); check the path") from None
     except UnicodeDecodeError:
         raise UsageError(f"{path}: the config is not in UTF-8; save it in that encoding") from None
@@ -79,6 +95,7 @@ def parse_config(text: str, path: str) -> Config:
         path,
         checked(tree, path, folder),
         [_rule(rule, f"{path}: rule {number}", folder) for number, rule in enumerate(rules, 1)],
+        text,
     )
 
 

@@ -142,5 +142,5 @@ def test_a_run_with_nothing_to_do_reads_no_description(game):
         "print(*sys.modules, sep='\\n')"
     )
     seen = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split("\n")
-    assert "assetproc.project.atlas_index" in seen
+    assert "assetproc.project.index.atlas_files" in seen
     assert [line for line in seen if line.endswith((*DESCRIPTIONS, "level.json", "empty.json", ".entries"))] == []

@@ -5,9 +5,11 @@ import plistlib
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.conftest import COMMAND
 from tests.formats.atlases.samples import ATLASES, DESCRIPTIONS, IMAGE, ONE_FRAME, frame_names, names, tsj, tsx
-from tests.images import codes, measure
+from tests.images import codes, measure, png
 
 POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n"
 
@@ -103,6 +105,7 @@ def test_a_conflict_at_the_first_element_and_a_tileset_that_lost_a_key_are_damag
     assert game.codes("build", ".", status=1) == [("0/a.png", "bad-atlas"), ("1/a.png", "bad-atlas")]
 
 
+@pytest.mark.slow
 def test_a_huge_description_is_read_for_the_image_with_its_stem_and_is_otherwise_a_warning(game):
     atlas = ONE_FRAME.replace('"meta"', " " * 2**26 + '"meta"')
     for name, content in {"own/a.json": atlas, "other/b.json": atlas, "data/b.json": f"[{' ' * 2**26}]"}.items():
@@ -129,3 +132,18 @@ def test_a_description_that_cannot_be_opened_is_reported(game):
         assert severities(game, "build", ".", status=1) == {("a.png", "error", "bad-atlas")}
     with game.locked("other.json"):
         assert severities(game, "build", ".") == {("other.json", "warning", "bad-atlas")}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("x.atlas", "héros.png\nsize: 2,2\nfilter: Nearest,Nearest\na\n  xy: 0, 0\n  size: 2, 2\n"),
+        ("x.json", '{"frames": {"a": {"frame": {"x": 0, "y": 0, "w": 2, "h": 2}}}, "meta": {"image": "héros.png"}}'),
+        ("x.xml", '<TextureAtlas imagePath="héros.png"><SubTexture name="a" x="0" y="0" w="2" h="2"/></TextureAtlas>'),
+        ("x.tsx", '<tileset tilewidth="1" tileheight="1"><image source="héros.png"/></tileset>'),
+    ],
+)
+def test_an_atlas_file_that_is_not_utf_8_fails_its_image_whatever_its_stem(game, name, text):
+    game.write("héros.png", png())
+    game.write(name, text.encode("latin-1"))
+    assert ("héros.png", "bad-atlas") in game.codes("build", ".", status=1)

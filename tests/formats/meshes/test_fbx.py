@@ -139,11 +139,12 @@ def test_a_missing_library_names_the_pythons_that_have_it(tmp_path, monkeypatch)
 
 MANY_LOADS = """
 import gc, resource, sys
-from assetproc.process import Job, process
+from assetproc.kinds.process import measure_alone
+from assetproc.kinds.jobs import AssetSpec
 from assetproc.settings.model import ModelSettings
 
 for load in range(1000):
-    result, _ = process(Job(sys.argv[1], ModelSettings(pose=("bind", "posed")[load % 2])))
+    result = measure_alone(AssetSpec(sys.argv[1], ModelSettings(pose=("bind", "posed")[load % 2])))
     assert len(result.record.geometries) == 3
     if load in (99, 999):
         gc.collect()

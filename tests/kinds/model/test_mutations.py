@@ -7,7 +7,8 @@ from collections import Counter
 
 import pytest
 
-from assetproc.process import Job, process
+from assetproc.kinds.jobs import AssetSpec
+from assetproc.kinds.process import measure_alone
 from assetproc.settings.model import ModelSettings
 from assetproc.sidecar.codec import decode, encode
 from tests.kinds.model.animation.files import animate, turn
@@ -91,7 +92,7 @@ def places(tree):
 
 
 def outcome(path, data, **settings):
-    result, _ = process(Job(str(write(path, data)), ModelSettings(**settings)))
+    result = measure_alone(AssetSpec(str(write(path, data)), ModelSettings(**settings)))
     if result.record is None:
         (diagnostic,) = result.diagnostics
         assert diagnostic.code != "unverified"

@@ -1,6 +1,7 @@
 """Measures a sprite under a config, in this process."""
 
-from assetproc.process import Job, process
+from assetproc.kinds.jobs import AssetSpec
+from assetproc.kinds.process import measure_alone
 from assetproc.project.config.file import parse_config
 from assetproc.project.config.values import asset_settings
 from assetproc.settings import Settings
@@ -19,7 +20,7 @@ def sprite_settings(config):
 
 def configured(folder, data, config="", name="a.png", atlases=()):
     (folder / name).write_bytes(data)
-    return process(Job(str(folder / name), sprite_settings(config), atlases))[0]
+    return measure_alone(AssetSpec(str(folder / name), sprite_settings(config), atlases))
 
 
 def shape_boxes(result, name):

@@ -135,12 +135,12 @@ def test_snap_carries_just_the_near_pixels_out_even_in_a_trimmed_frame(tmp_path,
 def test_none_is_an_empty_shape_and_no_warning(tmp_path):
     result = measure(tmp_path, png(), method="none", shape=(0, 0, 1, 1))
     (frame,) = result.record.frames
-    assert (frame.method, frame.box, frame.polygons, codes(result)) == ("hull", None, [], [])
+    assert (frame.method, frame.box, frame.polygons, codes(result)) == ("none", None, [], [])
 
 
 def test_a_circle_is_the_smallest_around_the_pixels(tmp_path):
     (frame,) = measure(tmp_path, png(blocks((10, 10), (1, 1, 6, 8))), method="circle").record.frames
-    assert (frame.method, frame.primitive, frame.circle.center) == ("hull", "circle", (4, 5))
+    assert (frame.method, frame.primitive, frame.circle.center) == ("circle", "circle", (4, 5))
     assert frame.circle.radius == pytest.approx(5)
     assert frame.polygons == [[(1, 1), (7, 1), (7, 9), (1, 9)]]
 
@@ -156,7 +156,7 @@ def test_a_circle_is_the_smallest_around_the_pixels(tmp_path):
 def test_a_capsule_fills_the_box_of_the_art_or_of_a_stated_shape(tmp_path, rect, capsule):
     for data, shape in ((png(blocks((10, 10), rect)), "none"), (png(), rect)):
         (frame,) = measure(tmp_path, data, method="capsule", shape=shape).record.frames
-        assert (frame.method, frame.primitive, frame.capsule) == ("hull", "capsule", capsule)
+        assert (frame.method, frame.primitive, frame.capsule) == ("capsule", "capsule", capsule)
 
 
 @pytest.mark.parametrize("seed", range(40))

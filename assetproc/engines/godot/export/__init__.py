@@ -1,4 +1,4 @@
-"""Godot's scenes and tile sets. This target is for Godot 3, and `godot4` is its twin."""
+"""Godot's scenes and tile sets."""
 
 import re
 from functools import partial
@@ -41,9 +41,9 @@ def _is_set(settings: SpriteSettings, key: str) -> bool:
     return any(value != getattr(ShapeSettings(), key) for value in [getattr(settings, key), *values])
 
 
-def target_for(version: Version) -> FileForEach[Sprite | Model]:
+def _target(version: Version) -> FileForEach[Sprite | Model]:
     mark = re.compile(f"; {NOTICE}".encode())
     return FileForEach(("sprite", "model"), (".tscn", ".tres"), mark, partial(render, version))
 
 
-TARGET = target_for(3)
+TARGETS = {"godot": _target(3), "godot4": _target(4)}

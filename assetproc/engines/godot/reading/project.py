@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from assetproc.engines.godot.text import Section, references
-from assetproc.engines.uses import beside
+from assetproc.engines.references import resolve
 from assetproc.files.sources import folded_name
 
 _MAX_DEPTH = 16  # of scenes within scenes, which a damaged project may make a ring of
@@ -109,6 +109,6 @@ class GodotProject:
         """As in Godot, the uid wins: the path may be from before the file was moved."""
         written = external.get("path", "")
         is_from_root = written.startswith("res://")
-        path = os.path.normpath(os.path.join(self.root, written[6:])) if is_from_root else beside(file, written)
+        path = os.path.normpath(os.path.join(self.root, written[6:])) if is_from_root else resolve(file, written)
         known = self._paths_by_uid.get(external.get("uid", written), [])
         return known[0] if known and path not in known else path

@@ -39,7 +39,10 @@ class _Node:
 class XmlTileset:
     def __init__(self, data: bytes) -> None:
         """Raises ValueError if the file is damaged."""
-        self._document = _parse(data)
+        # A blank line before the XML declaration is not valid XML, but it is a common slip and does no harm here.
+        text = data.lstrip()
+        self._document = _parse(text)
+        self._document.before = data[: len(data) - len(text)]
         self._root = self._document.children[0]
         self._tiles = {int(tile.attributes.get("id", "")): tile for tile in self._root.all("tile")}
         first = _INDENTATION.search(self._root.children[0].before) if self._root.children else None

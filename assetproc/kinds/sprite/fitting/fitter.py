@@ -1,5 +1,6 @@
 """Fits each frame's regions, and gives the frames that `steady` or `combine` joins one shape between them."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,7 +14,6 @@ from assetproc.kinds.sprite.fitting.warnings import Warnings, check_fitted, warn
 from assetproc.kinds.sprite.shape_rules import ALL_SOURCE_KEYS, FrameShapes, key_of
 from assetproc.settings.sprite import ShapeSettings, SpriteSettings
 from assetproc.sidecar.sprites import Shape, Tag
-from assetproc.stages import Stages
 
 
 class _Group(NamedTuple):
@@ -35,8 +35,9 @@ class ShapeFitter:
         self.shapes: list[dict[str | None, Shape]] = [{} for _ in frames]
         self._frames, self._tags, self._sprite, self._warnings = frames, tags or [], sprite, warnings
         self._groups: dict[tuple[object, ...], _Group] = {}
+        self._unverified: list[tuple[int, str | None, Callable[[], None]]] = []
 
-    def add(self, index: int, regions: dict[str | None, Region], shapes: FrameShapes) -> Stages[None]:
+    def add(self, index: int, regions: dict[str | None, Region], shapes: FrameShapes) -> None:
         """One frame's regions, by name."""
         for name, region in regions.items():
             settings = shapes.settings[name]
@@ -49,9 +50,9 @@ class ShapeFitter:
                 key = (tag, shapes.steady_frames.get(name, ()), settings.core, *source)
                 self._join(key, index, name, region, settings)
             else:
-                yield from self._fit([index], name, region, settings)
+                self._fit([index], name, region, settings)
 
-    def finish(self) -> Stages[None]:
+    def finish(self) -> None:
         for name, overlay, frames in self._groups.values():
             if self._sprite.combine:
                 frames = {self._combined_settings(name, list(frames)): [0]}
@@ -59,7 +60,15 @@ class ShapeFitter:
                 region = overlay.region(settings.core)
                 if overlay.filled and not region.ring and not region.solid.any():
                     warn_of_empty_core(name, indices[0], self._warnings)
-                yield from self._fit(indices, name, region, settings)
+                self._fit(indices, name, region, settings)
+
+    def verify(self) -> None:
+        """Check every shape against the promises, and raise AssetError for one that breaks them."""
+        for index, name, verify in self._unverified:
+            try:
+                verify()
+            except AssetError as fault:
+                raise _located(fault, index, name) from None
 
     def _join(
         self, key: tuple[object, ...], index: int, name: str | None, region: Region, settings: ShapeSettings
@@ -86,14 +95,19 @@ class ShapeFitter:
             first[tag.first : tag.last + 1] = [tag] * (tag.last + 1 - tag.first)
         return first
 
-    def _fit(self, indices: list[int], name: str | None, region: Region, settings: ShapeSettings) -> Stages[None]:
+    def _fit(self, indices: list[int], name: str | None, region: Region, settings: ShapeSettings) -> None:
         try:
-            shape, origin = yield from fit_shape(region, settings, self._sprite.pixels_per_meter)
+            shape, origin, verify = fit_shape(region, settings, self._sprite.pixels_per_meter)
         except AssetError as fault:
-            where = f"frame {indices[0]}" if name is None else f"the shape '{name}' of frame {indices[0]}"
-            raise AssetError(fault.code, f"in {where}, {fault}") from None
+            raise _located(fault, indices[0], name) from None
+        self._unverified.append((indices[0], name, verify))
         check_fitted(name, shape, region, settings, self._warnings)
         for index in indices:
             self.shapes[index][name] = shape
         if name is None and self.origins[indices[0]] == region.origin:
             self.origins[indices[0]] = origin
+
+
+def _located(fault: AssetError, frame: int, name: str | None) -> AssetError:
+    where = f"frame {frame}" if name is None else f"the shape '{name}' of frame {frame}"
+    return AssetError(fault.code, f"in {where}, {fault}")

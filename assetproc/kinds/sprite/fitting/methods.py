@@ -1,7 +1,8 @@
 """A region to its shape."""
 
-from functools import lru_cache
-from typing import Literal
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -25,54 +26,61 @@ from assetproc.kinds.sprite.fitting.verify import verify_capsule, verify_outline
 from assetproc.settings.sprite import Method, ShapeSettings
 from assetproc.sidecar.base import Physics
 from assetproc.sidecar.sprites import Box2, Capsule2, Circle, Outline, Shape
-from assetproc.stages import Stages
-
-ShapeMethod = Literal["markers", "given", "hull", "outline", "box"]
 
 
-def fit_shape(region: Region, settings: ShapeSettings, pixels_per_meter: float) -> Stages[tuple[Shape, Point]]:
-    """The shape, rounded and verified, and the origin as rounded with it.
+class Fitted(NamedTuple):
+    """A shape with its numbers rounded as they will be written."""
 
-    It is built from the frame's top-left, and moved to the origin last.
-    """
+    shape: Shape
+    origin: Point  # This is the frame's origin, rounded in the same way.
+    verify: Callable[[], None]  # This raises AssetError if the shape breaks a promise.
+
+
+def fit_shape(region: Region, settings: ShapeSettings, pixels_per_meter: float) -> Fitted:
+    """Fit one shape. It is worked out from the frame's top-left corner, and moved to the origin last."""
     step = lattice_step(_reach(region, pixels_per_meter) + max(0, settings.grow))
     region = adjusted(region, settings)
     limits = polygon_limits(settings.max_vertices, pixels_per_meter, step)
     origin = round_point(region.origin, step)
     if region.ring:
-        shape = _fit_ring(region.ring, settings, origin, limits)
+        fitted = _fit_ring(region.ring, settings, origin, limits)
     else:
-        shape = yield from _fit_pixels(region, settings, origin, limits)
+        fitted = _fit_pixels(region, settings, origin, limits)
     physics = _physics(settings)
-    return replace(shape, physics=physics) if physics else shape, origin
+    return fitted._replace(shape=replace(fitted.shape, physics=physics)) if physics else fitted
 
 
 def empty_shape(method: Method) -> Shape:
-    written_method: ShapeMethod = method if method in ("markers", "outline", "box") else "hull"
     outlines: list[Outline] | None = [] if method in ("markers", "outline") else None
     return Shape(
-        method=written_method, box=None, circle=None, hull=[], polygons=[], area=0.0, centroid=None, outlines=outlines
+        method="hull" if method == "auto" else method,
+        box=None,
+        circle=None,
+        hull=[],
+        polygons=[],
+        area=0.0,
+        centroid=None,
+        outlines=outlines,
     )
 
 
-def _fit_pixels(region: Region, settings: ShapeSettings, origin: Point, limits: Limits) -> Stages[Shape]:
+def _nothing_to_verify() -> None:
+    pass
+
+
+def _fit_pixels(region: Region, settings: ShapeSettings, origin: Point, limits: Limits) -> Fitted:
     solid, (left, top) = region.solid, region.offset
     rows = solid_rows(solid)
     if not len(rows.y):
-        return empty_shape(settings.method)
+        return Fitted(empty_shape(settings.method), origin, _nothing_to_verify)
     if left or top:
         rows = Rows(rows.y + top, rows.left + left, rows.right + left)
     hull = hull_of_rows(rows)
-    yield
     if settings.method == "capsule":
         return _fit_capsule(rings.bounds_of(hull), origin, limits)
     if settings.method != "outline":
-        polygon = _one_polygon(hull, settings, limits)
-        yield
-        shape = _convex_shape(hull, polygon, settings, origin, limits)
-        yield
-        verify_pixels(shape, origin, rows, limits)
-        return shape
+        shape = _convex_shape(hull, settings, origin, limits)
+        return Fitted(shape, origin, partial(verify_pixels, shape, origin, rows, limits))
 
     tolerance = None if settings.tolerance == "auto" else settings.tolerance
     bounds = fit_rectangle(rings.bounds_of(hull), limits)
@@ -82,11 +90,12 @@ def _fit_pixels(region: Region, settings: ShapeSettings, origin: Point, limits: 
         for outer, holes in union_rings(polygons, limits)
     ]
     shape = replace(_shape("outline", hull, polygons, origin, limits), outlines=outlines)
+    # This check needs the mask, so it is not put off: that would keep every picture of an animation in memory.
     verify_outline(shape, origin, rows, solid, left, top, limits)
-    return shape
+    return Fitted(shape, origin, _nothing_to_verify)
 
 
-def _fit_ring(drawn: Ring, settings: ShapeSettings, origin: Point, limits: Limits) -> Shape:
+def _fit_ring(drawn: Ring, settings: ShapeSettings, origin: Point, limits: Limits) -> Fitted:
     ring = list(dict.fromkeys(round_point(point, limits.step) for point in drawn))
     if len(ring) < 3 or not shapely.Polygon(ring).is_valid:
         raise AssetError(Code.BAD_SETTING, "the hitbox touches itself or has no area; move its points apart")
@@ -96,7 +105,7 @@ def _fit_ring(drawn: Ring, settings: ShapeSettings, origin: Point, limits: Limit
     if settings.method == "capsule":
         return _fit_capsule(rings.bounds_of(hull), origin, limits)
     if settings.method == "circle" or (settings.method in ("hull", "box") and not is_stated):
-        shape = _convex_shape(hull, _one_polygon(hull, settings, limits), settings, origin, limits)
+        shape = _convex_shape(hull, settings, origin, limits)
     else:
         bounds = fit_rectangle(rings.bounds_of(hull), limits)
         pieces = sorted(convex_pieces(ring, limits.max_vertices), key=lambda piece: [(y, x) for x, y in piece])
@@ -106,30 +115,26 @@ def _fit_ring(drawn: Ring, settings: ShapeSettings, origin: Point, limits: Limit
             outlines=[Outline(written(ring, origin), [])],
             convex=is_convex(ring),
         )
-    verify_ring(shape, origin, ring, limits)
-    return shape
+    return Fitted(shape, origin, partial(verify_ring, shape, origin, ring, limits))
 
 
-def _one_polygon(hull: Ring, settings: ShapeSettings, limits: Limits) -> Ring:
+def _convex_shape(hull: Ring, settings: ShapeSettings, origin: Point, limits: Limits) -> Shape:
     bounds = fit_rectangle(rings.bounds_of(hull), limits)
-    return bounds.ring() if settings.method == "box" else enclose(hull, bounds, limits)
+    if settings.method == "box":
+        return _shape("box", hull, [bounds.ring()], origin, limits)
+    shape = _shape("hull", hull, [enclose(hull, bounds, limits)], origin, limits)
+    return replace(shape, method="circle", primitive="circle") if settings.method == "circle" else shape
 
 
-def _convex_shape(hull: Ring, polygon: Ring, settings: ShapeSettings, origin: Point, limits: Limits) -> Shape:
-    shape = _shape("box" if settings.method == "box" else "hull", hull, [polygon], origin, limits)
-    return replace(shape, primitive="circle") if settings.method == "circle" else shape
-
-
-def _fit_capsule(box: Bounds, origin: Point, limits: Limits) -> Shape:
+def _fit_capsule(box: Bounds, origin: Point, limits: Limits) -> Fitted:
     a, b, radius = capsule_in(box)
     hull = octagon_around(box, radius, limits.step)
     shape = replace(
-        _shape("hull", hull, [enclose(hull, fit_rectangle(box, limits), limits)], origin, limits),
+        _shape("capsule", hull, [enclose(hull, fit_rectangle(box, limits), limits)], origin, limits),
         primitive="capsule",
         capsule=Capsule2(written([a], origin)[0], written([b], origin)[0], _brief(radius)),
     )
-    verify_capsule(shape, origin, box, limits)
-    return shape
+    return Fitted(shape, origin, partial(verify_capsule, shape, origin, box, limits))
 
 
 @lru_cache
@@ -148,7 +153,7 @@ def _reach(region: Region, pixels_per_meter: float) -> float:
     return farthest + max(map(abs, region.origin)) + widening + 1
 
 
-def _shape(method: ShapeMethod, hull: Ring, polygons: list[Ring], origin: Point, limits: Limits) -> Shape:
+def _shape(method: str, hull: Ring, polygons: list[Ring], origin: Point, limits: Limits) -> Shape:
     left, top, right, bottom = rings.bounds_of(hull)
     center = round_point(smallest_circle_center(hull), limits.step)
     area, centroid = rings.area_and_centroid(polygons)

@@ -8,9 +8,9 @@ from assetproc.diagnostics import AssetError, Code
 from assetproc.files.sources import Sources, portable_name
 from assetproc.formats.atlases.cells import Cell
 from assetproc.formats.images.image import Decoded, open_image
+from assetproc.kinds.sprite import mask_path
 from assetproc.kinds.sprite.art import Art, marker_word
 from assetproc.kinds.sprite.fitting.warnings import Warnings, check_within_frames
-from assetproc.kinds.sprite.shape_rules import mask_path
 from assetproc.kinds.sprite.solidity import PixelMasks, color_word, keyed_pictures, masks_of
 from assetproc.settings.sprite import ShapeSettings, SpriteSettings
 

@@ -1,20 +1,19 @@
 """Puts sprites' shapes in a user's own tileset: which tile gets which objects."""
 
-import json
-from typing import Annotated, NamedTuple
-from xml.etree import ElementTree
+from collections import defaultdict
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
-from assetproc.engines.exporting.target import OneAsset
+from assetproc.engines.exporting.target import OneAsset, Updated
 from assetproc.engines.exporting.tiles import tiles_of
+from assetproc.engines.references import file_key
 from assetproc.engines.tiled.edit.edit_json import JsonTileset
 from assetproc.engines.tiled.edit.edit_xml import XmlTileset
 from assetproc.engines.tiled.edit.marks import MARK, Place, is_edited, marked, marks_of
-from assetproc.engines.tiled.export import TARGET
 from assetproc.engines.tiled.objects import Object, objects_of
-from assetproc.engines.tiled.tilesets import pages_from_json, pages_from_xml
+from assetproc.engines.tiled.tilesets import is_xml
 from assetproc.formats.atlases.cells import Rect, Tiling
 from assetproc.sidecar.sprites import Sprite
 
@@ -41,37 +40,24 @@ class _Tileset(Struct):
     tiles: list[_Tile] = []
 
 
-class Updated(NamedTuple):
-    data: bytes
-    omissions: list[list[str]]  # for each asset. Each reads on from "in TILESET, "
-    hand_drawn: list[int]  # the tiles that were left alone
-
-
 class _Misfit(Exception):
     """The tileset cannot take a sprite's shapes. The message says why, and what to do."""
 
 
-def images_in(data: bytes) -> list[str]:
-    """The paths of a user's tileset's images. Any other file has none, such as TypeScript's .tsx or our own export."""
-    if TARGET.mark.search(data):
-        return []
-    try:
-        pages = pages_from_json(json.loads(data)) if _is_json(data) else pages_from_xml(ElementTree.fromstring(data))
-    except (ValueError, ElementTree.ParseError, LookupError, RecursionError):
-        return []
-    return [page.image for page in pages]
-
-
-def update(data: bytes, assets: list[OneAsset[Sprite]]) -> Updated:
-    """Each asset's `path` is the one that the tileset has for it. Raises ValueError if the file cannot be edited."""
-    file = JsonTileset(data) if _is_json(data) else XmlTileset(data)
+def update(data: bytes, assets: list[OneAsset[Sprite]], path: str) -> Updated:
+    """Return the tileset at `path` with the assets' shapes in it. Raise ValueError if the file cannot be edited."""
+    file = XmlTileset(data) if is_xml(data) else JsonTileset(data)
     tileset = msgspec.convert(file.fields(), _Tileset, strict=False)
     if len({tile.id for tile in tileset.tiles}) < len(tileset.tiles):
         raise ValueError("two of its tiles have one id")
+    tiles_by_image = defaultdict(list)
+    for tile in tileset.tiles:
+        tiles_by_image[file_key(path, tile.image)].append(tile)
+
     changes, omissions, hand_drawn = {}, [], []
     for asset in assets:
         try:
-            found, lost = _objects_by_tile(tileset, asset)
+            found, lost = _objects_by_tile(tileset, asset, tiles_by_image[file_key(path, asset.path)])
         except _Misfit as reason:
             found, lost = {}, [str(reason)]
         edited = []
@@ -85,14 +71,15 @@ def update(data: bytes, assets: list[OneAsset[Sprite]]) -> Updated:
                 changes[tile_id] = new
         if edited:
             lost.append(
-                f"objects were edited or copied, and so are left alone, on these tiles: {listed(edited)}; "
+                f"objects were edited or copied, and so are left alone, on these tiles: {_listed(edited)}; "
                 f"delete the objects to get new ones, or their property '{MARK}' to make them yours"
             )
         omissions.append(lost)
-    return Updated(file.with_objects(changes), omissions, hand_drawn)
+    notes = [f"left alone the tiles with hand-drawn shapes: {_listed(hand_drawn)}"] if hand_drawn else []
+    return Updated(file.with_objects(changes), omissions, notes)
 
 
-def listed(tile_ids: list[int]) -> str:
+def _listed(tile_ids: list[int]) -> str:
     return ", ".join(map(str, sorted(tile_ids)))
 
 
@@ -101,15 +88,13 @@ def _place(tileset: _Tileset, tile_id: int) -> Place:
     return divmod(tile_id, tileset.columns) if tileset.image and tileset.columns else (tile_id,)
 
 
-def _is_json(data: bytes) -> bool:
-    return data.decode(json.detect_encoding(data), "replace").lstrip().startswith("{")
-
-
-def _objects_by_tile(tileset: _Tileset, asset: OneAsset[Sprite]) -> tuple[dict[int, list[Object]], list[str]]:
+def _objects_by_tile(
+    tileset: _Tileset, asset: OneAsset[Sprite], own_tiles: list[_Tile]
+) -> tuple[dict[int, list[Object]], list[str]]:
     """A tile takes the shapes of the frame that has the same part of the image."""
     if tileset.grid.get("orientation") == "isometric":
         raise _Misfit("shapes are measured along isometric axes; export to a new tileset instead")
-    rects = _rects(tileset, asset)
+    rects = _rects(tileset, asset, own_tiles)
     tiles, omissions = tiles_of(asset.record, asset.settings.sprite)
     frames = {frame.rect: frame for frame in tiles.values()}
     strays = frames.keys() - rects.values()
@@ -124,12 +109,11 @@ def _objects_by_tile(tileset: _Tileset, asset: OneAsset[Sprite]) -> tuple[dict[i
     return objects, omissions
 
 
-def _rects(tileset: _Tileset, asset: OneAsset[Sprite]) -> dict[int, Rect]:
+def _rects(tileset: _Tileset, asset: OneAsset[Sprite], own_tiles: list[_Tile]) -> dict[int, Rect]:
     """By id, the tiles that show the asset's image."""
     width, height = asset.record.size
     if not tileset.image:
-        tiles = (tile for tile in tileset.tiles if tile.image == asset.path)
-        return {tile.id: (tile.x, tile.y, tile.width or width, tile.height or height) for tile in tiles}
+        return {tile.id: (tile.x, tile.y, tile.width or width, tile.height or height) for tile in own_tiles}
     if not tileset.tilewidth or not tileset.tileheight:
         raise ValueError("its tiles have no size")
     grid = Tiling((tileset.tilewidth, tileset.tileheight), tileset.margin, tileset.spacing).grid((width, height))

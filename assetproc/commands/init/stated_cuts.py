@@ -1,11 +1,10 @@
 """From the uses that a project states of one image to the settings that cut it so."""
 
 from collections import Counter, defaultdict
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple, get_args
 
-from assetproc.engines.uses import Purpose, Use
+from assetproc.engines.references import Purpose, Use
 from assetproc.formats.atlases.cells import Rect, Size, Tiling
 from assetproc.project.config.values import Values
 
@@ -23,12 +22,11 @@ class StatedCut(NamedTuple):
 
 def stated_cut(uses: list[Use], size: Size, guessed_cell: Size | None) -> StatedCut | None:
     """None if no use fits the image at all."""
-    rects_of = cache(_rects)  # every map of a game may hold the same tileset
-    rects = {use: found for use in dict.fromkeys(uses) if (found := rects_of(use._replace(stated_by=""), size))}
+    rects = {use: found for use in dict.fromkeys(uses) if (found := _rects(use, size))}
     whole = next((use for use in rects if rects[use] == [(0, 0, *size)]), None)
     cutting = {use: found for use, found in rects.items() if found != [(0, 0, *size)]}
     if not cutting:
-        return whole and StatedCut({}, whole)
+        return StatedCut({}, whole) if whole else None
     purpose = min((use.purpose for use in cutting), key=get_args(Purpose).index)
     use, frames, tiling = _cut({use: found for use, found in cutting.items() if use.purpose == purpose}, size)
 
@@ -67,6 +65,8 @@ def _cut(rects: dict[Use, list[Rect]], size: Size) -> tuple[Use, list[Rect], Til
 
 
 def _rects(use: Use, size: Size) -> list[Rect]:
+    if use.needs_image_size and use.image_size != size:
+        return []
     x, y, width, height = use.region or (0, 0, *size)
     axes = (x, width, size[0]), (y, height, size[1])
     repeats = any(length >= limit and max(-start, start + length - limit) > _SLIP for start, length, limit in axes)

@@ -3,16 +3,17 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from assetproc.diagnostics import UsageError
-from assetproc.engines.uses import beside
+from assetproc.engines.references import resolve
 from assetproc.formats.atlases.cells import Size
 from assetproc.project.config.values import Values, checked
-from assetproc.project.uses import image_key
+from assetproc.project.file_names import asset_kind
+from assetproc.project.index.helper_files import path_key
 
 _MAGENTA = "#ff00ff"
 _UNKEYED = {"sprite.color_key": "none"}
@@ -41,7 +42,7 @@ class Item(NamedTuple):
 
 class ContentProject(NamedTuple):
     everywhere: Values
-    items: dict[str, Item]  # by `image_key`
+    items: dict[str, Item]  # by `path_key`
     notes: list[str]  # of what cannot be carried over
 
 
@@ -51,7 +52,7 @@ class _Entry(NamedTuple):
     parameters: dict[str, str]  # under lower-case names
 
 
-def read_content_project(path: str, kind_of: Callable[[str], str | None]) -> ContentProject:
+def read_content_project(path: str) -> ContentProject:
     ending = os.path.splitext(path)[1].lower()
     if ending not in (".mgcb", ".contentproj"):
         raise UsageError(f"{path}: --from takes an .mgcb or a .contentproj file")
@@ -68,15 +69,15 @@ def read_content_project(path: str, kind_of: Callable[[str], str | None]) -> Con
         raise UsageError(f"{path}: cannot read the project ({fault}); save it again, as UTF-8") from None
 
     for entry in entries:
-        if kind := kind_of(entry.name):
-            item = _item(entry, kind, path, is_monogame)
-            earlier = project.items.get(image_key(item.path))
+        if kind := asset_kind(entry.name):
+            item = _item(entry, kind.name, path, is_monogame)
+            earlier = project.items.get(path_key(item.path))
             if earlier and earlier[2:] != item[2:]:
                 project.notes.append(
                     f"'{item.name}' is built twice with different parameters, but has one sidecar, which follows the "
                     "last; copy the file to get both"
                 )
-            project.items[image_key(item.path)] = item
+            project.items[path_key(item.path)] = item
     for processor in dict.fromkeys(entry.processor or "" for entry in entries):
         if not _STOCK_PROCESSOR.fullmatch(processor):
             project.notes.append(f"the custom processor '{processor}' may do other work too; check before you drop it")
@@ -120,7 +121,7 @@ def _contentproj_entries(data: bytes) -> Iterator[_Entry]:
 
 
 def _item(entry: _Entry, kind: str, project: str, is_monogame: bool) -> Item:
-    path, where = beside(project, entry.name), f"{project}: {entry.name}"
+    path, where = resolve(project, entry.name), f"{project}: {entry.name}"
     if entry.processor in (None, "PassThroughProcessor") or (is_monogame and _is_compressed(path)):
         return Item(entry.name, path, _UNKEYED if kind == "sprite" else {})
     values = (_sprite_values if kind == "sprite" else _model_values)(entry.parameters, where)

@@ -1,16 +1,17 @@
-"""An image to its Sprite record."""
+"""The steps that take an image to its Sprite record."""
 
 import math
 import os
-from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from assetproc.diagnostics import Diagnostic
 from assetproc.files.sources import Sources
 from assetproc.formats.atlases.cells import Cell
+from assetproc.formats.images.animations import Picture
 from assetproc.geometry.planar.lattice import round_point
 from assetproc.geometry.planar.rings import Point
+from assetproc.kinds.jobs import OpenJob, Result
 from assetproc.kinds.sprite import stripping
 from assetproc.kinds.sprite.automatic_shapes import automatic_rules
 from assetproc.kinds.sprite.fitting.fitter import ShapeFitter
@@ -20,67 +21,101 @@ from assetproc.kinds.sprite.fitting.overlay import combined_cell
 from assetproc.kinds.sprite.fitting.regions import origin_of
 from assetproc.kinds.sprite.fitting.shape_sources import ShapeSources
 from assetproc.kinds.sprite.fitting.warnings import Warnings, check_settings_took_effect
-from assetproc.kinds.sprite.frames import Frames, read_frames
+from assetproc.kinds.sprite.frames import Frames, cut_frames, open_sprite
+from assetproc.kinds.sprite.layout import Uncut
 from assetproc.kinds.sprite.shape_rules import FrameShapes, Names, check_work, shapes_by_frame
 from assetproc.kinds.sprite.sheet_warnings import layout_warning
 from assetproc.settings.sprite import SpriteSettings
 from assetproc.sidecar.base import FORMAT_VERSION
 from assetproc.sidecar.sprites import Box2, Frame, Shape, Sprite
-from assetproc.stages import Stages
 
 # Each shape has a lattice of its own. Where shapes share an origin, it is rounded to one that is coarser than them all.
 _SHARED_ORIGIN_STEP = 2.0**-9
 
 
-def measure_sprite(
-    sources: Sources, settings: SpriteSettings, atlases: Sequence[str]
-) -> Stages[tuple[Sprite, list[Diagnostic], bytes | None]]:
-    """The record, its warnings, and the stripped copy as a PNG if the settings ask for one."""
-    image = read_frames(sources, settings, atlases)
-    yield
+class _Cut(NamedTuple):
+    """An image that has been cut into frames."""
+
+    sources: Sources
+    settings: SpriteSettings
+    image: Frames
+    cells: list[Cell]
+    shapes: list[FrameShapes]  # There is one for each cell.
+    warnings: Warnings
+
+
+class _Fitted(NamedTuple):
+    cut: _Cut
+    cells: list[Cell]  # These are the frames to write: the cut's own, or the one that `combine` makes of them.
+    fitter: ShapeFitter
+    stripped: list[Picture]
+
+
+def _read(opened: OpenJob) -> Uncut:
+    (spec,), (sources,) = opened.job.members, opened.sources
+    image = open_sprite(sources, spec)
+    image.pictures.preload()
+    return image
+
+
+def _cut(uncut: Uncut) -> _Cut:
+    image, settings = cut_frames(uncut), uncut.settings
     warnings = Warnings(image.warnings)
-    cells, tags = [cell for of_picture in image.layout.cells for cell in of_picture], image.layout.tags
+    cells = [cell for of_picture in image.layout.cells for cell in of_picture]
     shapes = _shapes_of(image, cells, settings, warnings)
-    has_shapes = any(shape.method != "none" for each in shapes for shape in each.settings.values())
+    if any(shape.method != "none" for each in shapes for shape in each.settings.values()):
+        for index, (art, _) in enumerate(image.by_picture() if image.layout.kind in ("plain", "grid") else ()):
+            if found := layout_warning(image.layout, art, uncut.sources.name, settings, index == 0):
+                warnings.add(found.code, found.message, "grid")
+    return _Cut(uncut.sources, settings, image, cells, shapes, warnings)
+
+
+def _fit(cut: _Cut) -> _Fitted:
+    sources, settings, image, cells, shapes, warnings = cut
     has_shared_origins = settings.steady != "frame" or any(each.settings != {None: settings} for each in shapes)
 
     def origin(cell: Cell) -> Point:
         exact = origin_of(cell, settings)
         return round_point(exact, _SHARED_ORIGIN_STEP) if has_shared_origins else exact
 
-    whole = combined_cell(cells, os.path.splitext(sources.name)[0], settings) if settings.combine else None
-    fitter = ShapeFitter(
-        [(cell.size, origin(cell)) for cell in ([whole] if whole else cells)], tags, settings, warnings
-    )
+    frames = [combined_cell(cells, os.path.splitext(sources.name)[0], settings)] if settings.combine else cells
+    fitter = ShapeFitter([(cell.size, origin(cell)) for cell in frames], image.layout.tags, settings, warnings)
     shape_sources = ShapeSources(sources, image.decoded, settings, warnings)
     reader = RegionReader(shape_sources, settings.strip_markers, warnings)
+
     stripped, index = [], 0
     for art, of_picture in image.by_picture():
-        yield
-        if has_shapes and (found := layout_warning(image.layout, art, sources.name, settings, index == 0)):
-            warnings.add(found.code, found.message, "grid")
-        yield
         shape_sources.turn_to(art, of_picture)
         to_strip = []
         for cell in of_picture:
             regions, markers = reader.read(cell, origin(cell), shapes[index].settings)
-            yield from fitter.add(index, regions, shapes[index])
+            fitter.add(index, regions, shapes[index])
             to_strip += [(cell.rect, marked) for marked in markers]
             if art.picture.duration_ms is not None:
                 cells[index] = replace(cell, duration_ms=art.picture.duration_ms)
             index += 1
         if settings.strip_markers:
             stripped.append(stripping.strip(art.picture, art.key, to_strip))
-    yield from fitter.finish()
-    yield
+    fitter.finish()
+    return _Fitted(cut, frames, fitter, stripped)
 
-    if whole:
-        frames, tags = [replace(_frame(whole, fitter.origins[0], fitter.shapes[0]), offset=None)], None
-    else:
-        frames = list(map(_frame, cells, fitter.origins, fitter.shapes))
+
+def _verify(fitted: _Fitted) -> _Fitted:
+    fitted.fitter.verify()
+    return fitted
+
+
+def _record(fitted: _Fitted) -> list[Result]:
+    (sources, settings, image, _, shapes, warnings), cells, fitter, stripped = fitted
+    frames, tags = list(map(_frame, cells, fitter.origins, fitter.shapes)), image.layout.tags
+    if settings.combine:
+        frames, tags = [replace(frames[0], offset=None)], None
     sprite = Sprite(assetproc=FORMAT_VERSION, source=sources.name, size=image.decoded.size, tags=tags, frames=frames)
     check_settings_took_effect(sprite, shapes, warnings)
-    return sprite, warnings.found, stripping.to_png(stripped) if settings.strip_markers else None
+    return [Result(sprite, warnings.found, stripping.to_png(stripped) if settings.strip_markers else None)]
+
+
+STEPS = (_read, _cut, _fit, _verify, _record)
 
 
 def _shapes_of(image: Frames, cells: list[Cell], settings: SpriteSettings, warnings: Warnings) -> list[FrameShapes]:

@@ -1,0 +1,42 @@
+"""What the rest of assetproc needs to know about an engine or an editor."""
+
+from importlib import import_module
+from types import ModuleType
+from typing import NamedTuple
+
+from assetproc.formats.atlases.atlas_format import AtlasFormat
+
+
+class ProjectFile(NamedTuple):
+    """A type of file in which an engine's project says how it uses its assets."""
+
+    extension: str
+    pattern: str | None = None  # If other programs use the extension too, the engine's files match this pattern.
+
+
+class Export(NamedTuple):
+    """One target of `assetproc export`. The engine's `export` module has it in TARGETS, under this name."""
+
+    name: str
+    summary: str  # This is shown by --help.
+    can_update: bool = False  # The engine's `edit` module can write shapes into the user's own tilesets.
+
+
+class Engine(NamedTuple):
+    """An engine's entry in the table. It is read at every start, so it only names the modules that do the work.
+
+    An engine that has project files has a module `scan`, with these three names:
+    - `summarize(data, extension)` returns what matters in one file. It raises ValueError if the file is damaged.
+    - `Summary` is the type that it returns, which the cache must be able to store.
+    - `references(path, summaries)` yields the References that one file makes. `summaries` has the summaries of all of
+      the engine's files by their absolute paths, after `link(summaries)` if the module has such a function.
+    """
+
+    name: str  # This is also the name of its package.
+    title: str
+    project_files: tuple[ProjectFile, ...] = ()
+    atlas_formats: tuple[AtlasFormat, ...] = ()
+    exports: tuple[Export, ...] = ()
+
+    def module(self, name: str) -> ModuleType:
+        return import_module(f"assetproc.engines.{self.name}.{name}")

@@ -1,1 +1,0 @@
-"""XNA and MonoGame: reads their content projects."""

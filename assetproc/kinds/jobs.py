@@ -1,0 +1,40 @@
+"""The work that a worker process is given, and the results that it returns."""
+
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from assetproc.diagnostics import Diagnostic
+from assetproc.files.sources import Sources
+from assetproc.sidecar.records import Sidecar
+
+
+class AssetSpec(Struct, frozen=True, gc=False):
+    """One asset, with everything that decides its record apart from the contents of files."""
+
+    path: str
+    settings: Any  # The table of settings for the asset's kind, such as SpriteSettings.
+    atlases: tuple[str, ...] = ()  # The atlas files that may belong to an image, by their paths from its folder.
+
+
+class Job(Struct, frozen=True, gc=False):
+    """Assets of one kind that are measured together, and are cached together. Most jobs have one member."""
+
+    members: tuple[AssetSpec, ...]
+    # These are other assets that the members are made from. Their paths start from the first member's folder.
+    dependencies: tuple[AssetSpec, ...] = ()
+
+
+class OpenJob(NamedTuple):
+    """A job in a worker. Each member's files must be read through its Sources, so that the cache knows of them."""
+
+    job: Job
+    sources: list[Sources]
+
+
+class Result(Struct, frozen=True, array_like=True, gc=False):
+    """What measuring one member gave."""
+
+    record: Sidecar | None  # This is None if the asset failed.
+    diagnostics: list[Diagnostic]
+    stripped: bytes | None = None  # A sprite's image without its markers, as a PNG.

@@ -1,0 +1,50 @@
+"""What the rest of assetproc needs to know about a kind of asset."""
+
+from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
+from types import ModuleType
+from typing import Any, Literal, NamedTuple, Protocol
+
+from assetproc.kinds.jobs import AssetSpec
+from assetproc.settings import Settings
+
+# A rule of `check` takes an asset's record, the rule's value and the asset's settings. It returns what is wrong.
+Rule = Callable[[Any, Any, Settings], str | None]
+FileRule = Callable[[AssetSpec], str | None]  # This kind of rule reads the asset again, so it runs in a worker.
+Row = dict[str, str]  # One row of a table that `show` prints, by the columns' headings.
+Report = Iterator[str | list[Row]]  # Lines of text, and tables.
+
+
+class Referrers(Protocol):
+    """The part of the project's index that tells a kind what refers to an asset. A folder is a prefix, like "art/"."""
+
+    def atlases_of(self, prefix: str, name: str) -> tuple[str, ...]: ...
+
+
+def _no_names(*_: object) -> tuple[str, ...]:
+    return ()
+
+
+class Kind(NamedTuple):
+    """The functions here run while a build is planned, so they must be quick and must not import numpy."""
+
+    name: str  # This also names the kind's package, its table in the config, and its package in the gallery.
+    extensions: frozenset[str]
+    # This takes an asset's folder, its file name and its settings, and asks the index for whatever else it needs.
+    specify: Callable[[str, str, Settings, Referrers], AssetSpec]
+    # This returns the suffixes of the files that a build writes for an asset, besides its sidecars.
+    extra_outputs: Callable[[Settings], tuple[str, ...]] = _no_names
+    # This takes an asset's file name and settings. It returns the files that only serve that asset, such as masks.
+    helper_files: Callable[[str, Settings], Sequence[str]] = _no_names
+    # This tells by its first bytes whether a file with one of the `shared_extensions` belongs to another program.
+    is_foreign: Callable[[bytes], bool] | None = None
+    shared_extensions: frozenset[str] = frozenset()
+
+    def module(self, name: Literal["steps", "rules", "report"]) -> ModuleType:
+        """Import one of the three modules that every kind has.
+
+        `steps` has STEPS, the functions that take an OpenJob to a list with a Result for each member.
+        `rules` has RULES, a Rule for each of its check.* settings, and FILE_RULES for those that need the file.
+        `report` has `summary(record)`, `tables(record)` for `show`, and `log_lines(record)` for the log.
+        """
+        return import_module(f"assetproc.kinds.{self.name}.{name}")

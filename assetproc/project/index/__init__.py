@@ -1,0 +1,200 @@
+"""The index of everything that refers to each asset: atlas files, the config's masks, and the game's project files."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from assetproc.diagnostics import Diagnostic, warning
+from assetproc.engines import ATLAS_EXTENSIONS
+from assetproc.engines.references import Use
+from assetproc.files.listing import Folder
+from assetproc.files.paths import prefix_of
+from assetproc.files.sources import folded_name
+from assetproc.project.file_names import BUILD_SUFFIXES
+from assetproc.project.index.atlas_files import AtlasFiles, pair_atlas_files
+from assetproc.project.index.helper_files import find_helper_files, path_key
+from assetproc.project.index.project_files import PROJECT_EXTENSIONS, StoredUse, read_project_uses
+from assetproc.project.index.scope import holds_unrelated_files, project_folders
+from assetproc.project.project import Project
+
+_EXTENSIONS = tuple({*ATLAS_EXTENSIONS, *PROJECT_EXTENSIONS})
+
+
+class StatedUse(NamedTuple):
+    """One way in which the project uses an asset."""
+
+    use: Use
+    files: list[str]  # These are the files that state it. One that states it several times is listed as often.
+    editable_by: str  # This names the engine whose `export --update` can write into those files, if any can.
+
+
+class Damage(NamedTuple):
+    """A project file that cannot be read."""
+
+    warning: Diagnostic
+    mentions: list[str]
+
+
+class _Tree(NamedTuple):
+    """What the project files under one folder say."""
+
+    files: list[str]
+    by_folder: dict[str, list[tuple[str, list[StoredUse]]]]  # Each folder's key leads to its paths as spelt.
+    damaged: list[Damage]
+
+
+class Index:
+    """Each answer is worked out when it is first asked for. A folder is given as a prefix, such as "art/"."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._candidates: dict[str, list[str]] = {}
+        self._atlas_files: dict[str, AtlasFiles] = {}
+        self._helper_files: dict[str, dict[str, list[str]]] = {}
+        self._uses: dict[str, dict[str, list[StatedUse]]] = {}
+
+    def atlases_of(self, prefix: str, name: str) -> tuple[str, ...]:
+        """Return the names of the atlas files beside an image that may describe it. Some may be damaged."""
+        if prefix not in self._atlas_files:
+            folder = self._project.listings.folder(prefix)
+            candidates = self._candidates_in(folder)
+            self._atlas_files[prefix] = pair_atlas_files(prefix, folder.files, candidates, self._project.cache_dir)
+        by_image = self._atlas_files[prefix].by_image
+        return tuple(by_image.get(folded_name(name), ())) if by_image else ()
+
+    def atlas_warnings(self, prefix: str) -> dict[str, Diagnostic]:
+        """Return warnings for the folder's damaged atlas files that belong to no image, if any image looked for one."""
+        return self._atlas_files[prefix].warnings if prefix in self._atlas_files else {}
+
+    def helper_files(self, prefix: str) -> dict[str, list[str]]:
+        """Map the name of each helper file in the folder, such as a mask, to the paths of the assets that it serves."""
+        if prefix not in self._helper_files:
+            stated, folder = self._project.stated_masks(), self._project.listings.folder(prefix)
+            if any("/" in mask or "\\" in mask for mask in stated):
+                served = self._helper_files_anywhere
+            else:
+                served = find_helper_files(self._project, [folder] if stated else [])
+            keys = ((name, path_key(prefix + name)) for name in folder.files if served)
+            self._helper_files[prefix] = {name: served[key] for name, key in keys if key in served}
+        return self._helper_files[prefix]
+
+    def uses_of(self, prefix: str, name: str) -> list[StatedUse]:
+        """Return the ways in which the game's project files use the asset, the commonest first."""
+        if prefix not in self._uses:
+            self._uses[prefix] = self._find_uses(prefix)
+        return self._uses[prefix].get(name, [])
+
+    def _find_uses(self, prefix: str) -> dict[str, list[StatedUse]]:
+        found: dict[str, list[StatedUse]] = defaultdict(list)
+        key = _folder_key(prefix)
+        spellings = [(tree, *each) for tree in self._trees for each in tree.by_folder.get(key, ())]
+        if not spellings and not self._lost:
+            return found
+        by_folded_name = defaultdict(list)
+        for name in self._project.listings.folder(prefix).files:
+            by_folded_name[folded_name(name)].append(name)
+
+        for tree, folder, stored_uses in spellings:
+            is_same_spelling = os.path.abspath(folder) == os.path.abspath(prefix)
+            for stored in stored_uses:
+                written = os.fsdecode(stored.name)
+                for name in by_folded_name.get(folded_name(written), ()):
+                    if (is_same_spelling and name == written) or not _is_other_file(folder + written, prefix + name):
+                        found[name].append(
+                            StatedUse(stored.use, [tree.files[i] for i in stored.files], stored.editable_by)
+                        )
+        for folded, uses in self._lost.items():
+            found.update({name: uses for name in by_folded_name.get(folded, ()) if name not in found})
+        # The order must not depend on the scenes' names, or renaming a scene would rebuild its assets.
+        for uses in found.values():
+            if len(uses) > 1:
+                uses.sort(key=lambda stated: (-len(stated.files), msgspec.msgpack.encode(stated.use)))
+        return found
+
+    @cached_property
+    def damaged_files(self) -> list[Damage]:
+        return sorted((damage for tree in self._trees for damage in tree.damaged), key=lambda each: each.warning.path)
+
+    def damaged_files_of(self, path: str) -> list[Diagnostic]:
+        """Return the warnings for the damaged project files that seem to use the asset."""
+        key = path_key(path).replace(os.sep, "/")
+        return [found for found, mentions in self.damaged_files if key.endswith(tuple(f"/{end}" for end in mentions))]
+
+    @cached_property
+    def _lost(self) -> dict[str, list[StatedUse]]:
+        """Map folded names to the uses of images that are not where a map says they are.
+
+        Many games load a map's images themselves, so nobody notices when the paths in the map go stale. Such a use
+        applies to an image of that name, if it also has the size that the map noted.
+        """
+        lost = defaultdict(list)
+        for tree in self._trees:
+            for folder, stored_uses in (each for spellings in tree.by_folder.values() for each in spellings):
+                for stored in stored_uses:
+                    if stored.use.image_size and not os.path.exists(folder + os.fsdecode(stored.name)):
+                        files = [tree.files[index] for index in stored.files]
+                        use = replace(stored.use, needs_image_size=True)
+                        lost[folded_name(os.fsdecode(stored.name))].append(StatedUse(use, files, ""))
+        return lost
+
+    @cached_property
+    def _trees(self) -> list[_Tree]:
+        return [tree for top in project_folders(self._project) if (tree := self._read_tree(top))]
+
+    def _read_tree(self, top: str) -> _Tree | None:
+        files = sorted(
+            folder.prefix + name
+            for folder in self._folders_under(top)
+            for name in self._candidates_in(folder)
+            if name.lower().endswith(PROJECT_EXTENSIONS)
+        )
+        if not files:
+            return None
+        uses = read_project_uses(top, files, self._project.cache_dir)
+        tree = _Tree(files, defaultdict(list), [])
+        for relative, stored_uses in uses.by_folder.items():
+            folder = prefix_of(os.path.normpath(os.path.join(top, os.fsdecode(relative))))
+            tree.by_folder[_folder_key(folder)].append((folder, stored_uses))
+        tree.damaged.extend(Damage(warning(d.code, d.message, files[d.file]), d.mentions) for d in uses.damaged)
+        return tree
+
+    def _folders_under(self, top: str) -> Iterator[Folder]:
+        """Walk the folder. Excluded folders count too, since a folder that has no assets may hold the scenes."""
+        is_shallow = holds_unrelated_files(top) and top not in self._project.paths
+        return self._project.listings.walk(top, lambda _: is_shallow)
+
+    @cached_property
+    def _helper_files_anywhere(self) -> dict[str, list[str]]:
+        project = self._project
+        tops = {os.path.abspath(path): path for path in (*project.paths, project.root) if os.path.isdir(path)}
+        folders = [
+            each for top in tops.values() for each in project.listings.walk(top, project.skips_folder, project.out)
+        ]
+        beside_files = {os.path.dirname(path) or "." for path in project.paths if not os.path.isdir(path)}
+        return find_helper_files(project, folders + [project.listings.folder(prefix_of(each)) for each in beside_files])
+
+    def _candidates_in(self, folder: Folder) -> list[str]:
+        """Return the names of the files that could refer to an asset."""
+        key = os.path.abspath(folder.prefix)
+        if key not in self._candidates:
+            names = [name for name in folder.files if not name.endswith(BUILD_SUFFIXES)]
+            self._candidates[key] = [name for name in names if name.lower().endswith(_EXTENSIONS)]
+        return self._candidates[key]
+
+
+def _folder_key(prefix: str) -> str:
+    """A project that was made on Windows or macOS may spell a path in any letter case."""
+    return folded_name(os.path.realpath(prefix or "."))
+
+
+def _is_other_file(written: str, actual: str) -> bool:
+    """Tell whether the written path leads to another file, as it can on a disk that tells letter cases apart."""
+    try:
+        return not os.path.samefile(written, actual)
+    except OSError:
+        return False

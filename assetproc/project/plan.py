@@ -1,0 +1,131 @@
+"""Makes the plan of a run: each asset with its settings and outputs, and the outputs on disk that belong to none."""
+
+import os
+from collections import defaultdict
+from operator import attrgetter
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from assetproc.diagnostics import Code, Diagnostic, error
+from assetproc.files.paths import prefix_of, relative_prefix
+from assetproc.kinds.jobs import Job
+from assetproc.kinds.kind import Kind
+from assetproc.project.assets import Asset, Place
+from assetproc.project.file_names import BUILD_SUFFIXES, SIDECAR_SUFFIXES, checked_kind, source_of
+from assetproc.project.folders import Visit, below_root, visits
+from assetproc.project.index import Index
+from assetproc.project.project import Project
+
+
+class Plan(Struct):
+    project: Project
+    index: Index
+    assets: list[Asset] = []
+    diagnostics: list[Diagnostic] = []
+    # An orphan is an output whose asset is gone or has become a mask. This maps each to the path of that asset.
+    orphans: dict[str, str] = {}
+    # For an asset's path, this has the suffixes of its outputs that are on disk but are no longer asked for.
+    unwanted: dict[str, list[str]] = {}
+    temporaries: list[str] = []
+    linked: set[str] = set()  # These output folders lie behind a link.
+    unlisted_sources: list[str] = []  # These folders cannot be listed. Each has an error in `diagnostics`.
+    unlisted_outputs: list[Diagnostic] = []  # These errors matter only to the commands that look after outputs.
+
+
+def make_plan(project: Project) -> Plan:
+    plan = Plan(project, Index(project))
+    handled: dict[str, set[str]] = defaultdict(set)  # Overlapping PATHs reach a file twice, so names are remembered.
+    for visit in visits(project, plan.index):
+        if isinstance(visit, Diagnostic):
+            plan.diagnostics.append(visit)
+        else:
+            _add_folder(plan, visit, handled[os.path.abspath(visit.sources.prefix)])
+    plan.assets.sort(key=attrgetter("path"))
+    plan.diagnostics += project.unused_rules((asset.from_root for asset in plan.assets), not plan.unlisted_sources)
+    return plan
+
+
+def plan_one_file(project: Project, folder: str, name: str) -> Plan:
+    """Plan to measure one file, unless it is excluded. The file gets no output, so it may lie outside the root."""
+    plan, prefix = Plan(project, Index(project)), prefix_of(folder or ".")
+    if (kind := checked_kind(prefix, name)) and project.selected(prefix, [name]):
+        plan.assets = [replace(asset, suffixes=()) for asset in _assets(plan, Place(prefix, "", ""), {name: kind})]
+    return plan
+
+
+def _add_folder(plan: Plan, visit: Visit, handled: set[str]) -> None:
+    project, prefix = plan.project, visit.sources.prefix
+    place = Place(prefix, visit.outputs.prefix, relative_prefix(prefix, project.root))
+    _note_unlisted(plan, visit)
+
+    files = visit.sources.files if visit.names is None else [n for n in visit.names if not _is_gone(prefix + n)]
+    found = {name: kind for name in files if name not in handled and (kind := checked_kind(prefix, name))}
+    handled.update(found)
+    helpers = plan.index.helper_files(prefix)
+    kinds = {name: found[name] for name in project.selected(prefix, list(found)) if name not in helpers}
+    if kinds and project.request.destination:
+        below_root(project, prefix)  # This refuses a folder that lies outside the root.
+    assets = _assets(plan, place, kinds)
+    plan.assets += assets
+
+    warnings = plan.index.atlas_warnings(prefix)
+    damaged = project.not_excluded(prefix, [name for name in warnings if name not in handled])
+    handled.update(damaged)
+    plan.diagnostics += [warnings[name] for name in damaged]
+
+    plan.temporaries += visit.outputs.temporary_paths
+    if visit.outputs.linked:
+        plan.linked.add(place.output)
+    wanted = {asset.name + suffix for asset in assets for suffix in asset.suffixes}
+    _add_leftovers(plan, visit, kinds, handled, sorted(set(visit.outputs.files) - wanted - handled))
+
+
+def _assets(plan: Plan, place: Place, kinds: dict[str, Kind]) -> list[Asset]:
+    settings_of = plan.project.settings_in(place.source)
+    sidecars = tuple(SIDECAR_SUFFIXES[format] for format in plan.project.formats)
+    assets = []
+    for name, kind in kinds.items():
+        settings, path = settings_of(name), place.source + name
+        suffixes = sidecars + kind.extra_outputs(settings) if settings.sidecar else ()
+        spec = kind.specify(place.source, name, settings, plan.index)
+        assets.append(Asset(path, name, place, kind, settings, suffixes, Job((spec,))))
+    return assets
+
+
+def _note_unlisted(plan: Plan, visit: Visit) -> None:
+    """Report a folder that cannot be listed. That matters for a named file too, whose atlas file would be missed."""
+    for folder in (visit.sources,) if visit.outputs is visit.sources else (visit.sources, visit.outputs):
+        if folder.error and not isinstance(folder.error, FileNotFoundError | NotADirectoryError):
+            message = f"cannot list the folder ({folder.error.strerror}); check its permissions"
+            if folder is visit.sources:
+                plan.unlisted_sources.append(folder.prefix)
+                plan.diagnostics.append(error(Code.UNREADABLE, f"{message}, or exclude it", folder.prefix or "."))
+            else:
+                plan.unlisted_outputs.append(error(Code.UNREADABLE, message, folder.prefix))
+
+
+def _add_leftovers(plan: Plan, visit: Visit, assets: dict[str, Kind], handled: set[str], files: list[str]) -> None:
+    """Sort the files of an output folder that no asset asks for into orphans and unwanted outputs."""
+    prefix = visit.sources.prefix
+    named = None if visit.names is None else set(visit.names)
+    for name in files:
+        source = source_of(name) if name.endswith(BUILD_SUFFIXES) else None
+        if source is None or (named is not None and source not in named):
+            continue
+        if source in assets:
+            plan.unwanted.setdefault(prefix + source, []).append(name[len(source) :])
+            continue
+        is_no_asset = _is_gone(prefix + source) or source in plan.index.helper_files(prefix)
+        if is_no_asset and plan.project.selected(prefix, [source]):
+            plan.orphans[visit.outputs.prefix + name] = prefix + source
+            handled.add(name)
+
+
+def _is_gone(path: str) -> bool:
+    """Tell whether the file surely does not exist. The outputs of a file that is merely unreadable are no orphans."""
+    try:
+        os.lstat(path)
+    except OSError as fault:
+        return isinstance(fault, FileNotFoundError | NotADirectoryError)
+    return False

@@ -1,6 +1,7 @@
 """Real C# compilers: Mono's, held to C# 4, and the .NET SDK. Each treats a warning as an error."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -8,6 +9,14 @@ from assetproc.runtime.csharp import joined_source
 from tests.conftest import needs
 
 CSHARP = Path(__file__).parent / "csharp"
+PROJECT = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
+  <OutputType>Exe</OutputType>
+  <TargetFramework>net8.0</TargetFramework>
+  <RollForward>Major</RollForward>
+  <Nullable>{nullable}</Nullable>
+  <DefineConstants>{constants}</DefineConstants>
+  <ImplicitUsings>enable</ImplicitUsings>
+</PropertyGroup></Project>"""
 
 
 def write_runtime(folder, xna=True):
@@ -16,7 +25,7 @@ def write_runtime(folder, xna=True):
 
 
 def mcs(program, *sources):
-    """Compile the sources with the runtime and the XNA stand-ins, and give the command that runs them."""
+    """Compile the sources with the runtime and the XNA stand-ins, and return the command that runs them."""
     needs("mcs")
     options = ["-langversion:4", "-warn:4", "-warnaserror", "-checked+", f"-out:{program}"]
     sources = [write_runtime(program.parent), CSHARP / "Xna.cs", *sources]
@@ -34,3 +43,14 @@ def dotnet(folder, *arguments, **properties):
     return subprocess.run(
         command, cwd=folder, env=os.environ | quiet | properties, capture_output=True, encoding="utf-8"
     )
+
+
+def dotnet_build(folder, source, *, xna, nullable="enable"):
+    """Compile one source file with the runtime and the XNA stand-ins, and return the command that runs it."""
+    (folder / "Game.csproj").write_text(PROJECT.format(nullable=nullable, constants="" if xna else "NO_XNA"))
+    write_runtime(folder, xna)
+    for path in (CSHARP / "Xna.cs", source):
+        shutil.copy(path, folder)
+    done = dotnet(folder, "build", "--output", "out")
+    assert done.returncode == 0, done.stdout
+    return ["dotnet", folder / "out/Game.dll"]

@@ -1,19 +1,10 @@
-import shutil
-
 import pytest
 
 from tests.runtime import compilers
 from tests.runtime.runtimes import CSharp, Python
 
 DRIVER = compilers.CSHARP / "Driver.cs"
-PROJECT = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
-  <OutputType>Exe</OutputType>
-  <TargetFramework>net8.0</TargetFramework>
-  <RollForward>Major</RollForward>
-  <Nullable>enable</Nullable>
-  <DefineConstants>{}</DefineConstants>
-  <ImplicitUsings>enable</ImplicitUsings>
-</PropertyGroup></Project>"""
+CSHARP_RUNTIMES = [pytest.param(name, marks=pytest.mark.engine) for name in ("mono", "dotnet", "no_xna")]
 
 
 @pytest.fixture(scope="session")
@@ -24,13 +15,7 @@ def mono(tmp_path_factory):
 
 
 def dotnet_driver(folder, xna):
-    (folder / "Driver.csproj").write_text(PROJECT.format("" if xna else "NO_XNA"))
-    compilers.write_runtime(folder, xna)
-    for source in (compilers.CSHARP / "Xna.cs", DRIVER):
-        shutil.copy(source, folder)
-    done = compilers.dotnet(folder, "build", "--output", "out")
-    assert done.returncode == 0, done.stdout
-    driver = CSharp(["dotnet", folder / "out/Driver.dll"])
+    driver = CSharp(compilers.dotnet_build(folder, DRIVER, xna=xna))
     with driver.process:
         yield driver
 
@@ -45,11 +30,11 @@ def no_xna(tmp_path_factory):
     yield from dotnet_driver(tmp_path_factory.mktemp("no_xna"), xna=False)
 
 
-@pytest.fixture(params=["mono", "dotnet", "no_xna"])
+@pytest.fixture(params=CSHARP_RUNTIMES)
 def csharp(request):
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture(params=["python", "mono", "dotnet", "no_xna"])
+@pytest.fixture(params=["python", *CSHARP_RUNTIMES])
 def runtime(request):
     return Python() if request.param == "python" else request.getfixturevalue(request.param)

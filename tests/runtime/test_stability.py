@@ -1,4 +1,4 @@
-"""A game that compiled with release 1's AssetProc.cs compiles with this one."""
+"""A game that compiled with an earlier release's AssetProc.cs still compiles with this one."""
 
 import pytest
 
@@ -13,10 +13,18 @@ TAKEN = """
 """
 
 
-def test_a_game_written_against_release_1_compiles(tmp_path):
-    compilers.mcs(tmp_path / "Release1.exe", compilers.CSHARP / "Release1.cs")
+@pytest.mark.engine
+@pytest.mark.parametrize("game_source", ["Release1.cs", "Release2.cs"])
+def test_a_game_written_against_an_earlier_release_compiles(tmp_path, game_source):
+    compilers.mcs(tmp_path / "Game.exe", compilers.CSHARP / game_source)
 
 
+@pytest.mark.engine
+def test_a_game_written_against_release_2_compiles_without_xna(tmp_path):
+    compilers.dotnet_build(tmp_path, compilers.CSHARP / "Release2.cs", xna=False, nullable="disable")
+
+
+@pytest.mark.engine
 def test_a_game_may_import_types_with_common_names(tmp_path):
     classes = " ".join(f"class {name} {{ }}" for name in TAKEN.split())
     uses = ", ".join(f"typeof({name})" for name in TAKEN.split())

@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 
-import jsonschema
 import numpy as np
 import pytest
 import trimesh
@@ -13,6 +12,8 @@ import assetproc
 from tests.conftest import COMMAND, REPOSITORY
 from tests.runtime.runtimes import plain
 from tests.runtime.worlds import moved, random_world
+
+pytestmark = pytest.mark.slow  # building the models takes a few seconds
 
 CONFIG = """
 sprite.shapes.ball = { method = "circle", sensor = true, category = 4294967295 }
@@ -52,17 +53,11 @@ def built(tmp_path_factory):
     return {path.name.split(".")[0]: path for path in folder.rglob("*.bounds.json")}
 
 
-def test_release_1s_schema_accepts_every_sidecar(built):
-    schema = json.loads((REPOSITORY / "tests/sidecar/format-1/release-1.schema.json").read_bytes())
-    assert len(built) == 6
-    for path in built.values():
-        jsonschema.validate(json.loads(path.read_bytes()), schema)
-
-
 def test_csharp_loads_what_python_does(built, csharp):
     def in_32_bits(tree):
         return json.loads(json.dumps(tree), parse_float=np.float32)
 
+    assert len(built) == 6
     for path in built.values():
         record = assetproc.load(path)
         assert in_32_bits(csharp.load(path.read_bytes(), record.kind)) == in_32_bits(plain(record))

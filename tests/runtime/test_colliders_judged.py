@@ -105,6 +105,7 @@ def rays():
     return list(zip(cases, ask_rapier(questions), strict=True))
 
 
+@pytest.mark.engine
 def test_rays_agree_with_rapier(runtime):
     kinds = set()
     for case, each in rays():
@@ -126,6 +127,7 @@ def capsules():
     return list(zip(cases, ask_rapier(questions), strict=True))
 
 
+@pytest.mark.engine
 def test_pushes_agree_with_rapier_and_leave_the_capsule_clear(runtime):
     assert CASES / 4 < sum(distance < 0 for _, distance in capsules()) < CASES * 3 / 4
     for (model, matrix, a, b, radius), distance in capsules():
@@ -148,6 +150,7 @@ def pairs():
     return list(zip(cases, ask_rapier(questions), strict=True))
 
 
+@pytest.mark.engine
 def test_meetings_agree_with_rapier(runtime):
     expected = [distance <= 0 for _, distance in pairs()]
     assert CASES / 4 < sum(expected) < CASES * 3 / 4

@@ -10,7 +10,16 @@ from msgspec.structs import replace
 
 from assetproc.sidecar.codec import SidecarError, encode
 from tests.runtime.runtimes import plain
-from tests.runtime.samples import BUNDLE, EMPTY_FRAME, FULL_FRAME, FULL_GEOMETRY, MODEL, PLAIN_GEOMETRY, SPRITE
+from tests.runtime.samples import (
+    BUNDLE,
+    EMPTY_FRAME,
+    FULL_FRAME,
+    FULL_GEOMETRY,
+    MODEL,
+    PLAIN_GEOMETRY,
+    PLAIN_SHAPE,
+    SPRITE,
+)
 
 FORMATS = ["json", "msgpack"]
 DAMAGED = r"^cannot load the stream: it is damaged or is not a sidecar \(.+\); build it again$"
@@ -84,6 +93,14 @@ def test_ignores_keys_that_it_does_not_know(runtime, format):
         return [widened(item) for item in value] if isinstance(value, list) else value
 
     assert runtime.load(write(widened(tree(BUNDLE)), format), "bundle") == plain(BUNDLE)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("method", ["none", "circle", "capsule", "tile", "character", "not invented yet"])
+def test_csharp_takes_any_method(csharp, method, format):
+    frame = replace(FULL_FRAME, method=method, shapes={"hit": replace(PLAIN_SHAPE, method=method)})
+    sprite = replace(SPRITE, frames=[frame])
+    assert csharp.load(encode(sprite, format), "sprite") == plain(sprite)
 
 
 def test_skips_every_msgpack_type_under_an_unknown_key(runtime):

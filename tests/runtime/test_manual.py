@@ -20,6 +20,8 @@ from tests.runtime import compilers
 from tests.runtime.samples import EMPTY_FRAME, SPRITE
 from tests.runtime.worlds import corners, turn, world
 
+pytestmark = pytest.mark.slow  # building the game's content takes a few seconds
+
 PAGES = ["games.md", "games-3d.md"]
 CORNERS = [(4, 2), (56, 10), (12, 36)]  # of a triangle, within the frame's `rect`
 TRIMMED = replace(
@@ -123,6 +125,7 @@ def run_csharp(folder, page, ending):
     return [[float(word) for word in line.split()] for line in lines]
 
 
+@pytest.mark.engine
 def test_the_csharp_snippets_collide_sprites_as_pythons_do(content, page):
     ending = """
         Print(position.X, position.Y, inMeters[0][0].X, inMeters[0][0].Y, blocked ? push.X : 0);
@@ -163,6 +166,7 @@ def csharp_3d(content):
     return run_csharp(content, "games-3d.md", ending)
 
 
+@pytest.mark.engine
 def test_the_csharp_snippets_query_models_as_pythons_do(csharp_3d, page_3d):
     queries, boxes = csharp_3d[:2]
     box = page_3d["box"]
@@ -170,6 +174,7 @@ def test_the_csharp_snippets_query_models_as_pythons_do(csharp_3d, page_3d):
     assert boxes == pytest.approx([box.max[0], page_3d["sphere"].radius, box.min[1], box.max[1]])  # aimed, as high
 
 
+@pytest.mark.engine
 def test_an_xna_models_bones_give_its_box_and_the_bone_that_is_hit(csharp_3d, page_3d):
     clip_box, pose_box, [hit], [miss] = csharp_3d[2:]
     robot = page_3d["robot"]
@@ -187,6 +192,7 @@ def test_an_xna_models_bones_give_its_box_and_the_bone_that_is_hit(csharp_3d, pa
     assert (robot.bones[int(hit)].name, miss) == ("Sword", -1)
 
 
+@pytest.mark.engine
 def test_the_tag_has_each_layout_and_keeps_skinning_data(content, tmp_path):
     options = ["--root", content / "fixtures", "--out", tmp_path / "Content", "--no-cache", "--collider", "mesh"]
     subprocess.run([*COMMAND, "build", content / "fixtures/models/tank.glb", *options], check=True)

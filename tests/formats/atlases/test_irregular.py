@@ -113,6 +113,7 @@ def test_many_faults_are_counted_rather_than_listed(tmp_path):
     assert "35 more" in result.diagnostics[-1].message
 
 
+@pytest.mark.fuzz
 @pytest.mark.parametrize("name", DESCRIPTIONS)
 def test_any_bytes_give_a_result_or_a_diagnostic(tmp_path, name):
     random = np.random.default_rng(0)
@@ -164,6 +165,7 @@ TREES = {name: text for name, text in DESCRIPTIONS.items() if name.endswith((".j
 TREES |= {"tagged.json": json.dumps(TAGGED), "collection.tsj": json.dumps(COLLECTION)}
 
 
+@pytest.mark.fuzz
 @pytest.mark.parametrize("name", TREES)
 def test_any_value_in_any_place_gives_a_result_or_a_diagnostic(tmp_path, name):
     random = np.random.default_rng(0)

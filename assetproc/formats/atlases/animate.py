@@ -3,18 +3,12 @@
 import json
 from typing import Any
 
-from msgspec import Struct
-
 from assetproc.formats.atlases.cells import Cell, Page
-from assetproc.formats.atlases.entries import Pixels, member, read_cells, text_at, typed, upright_size, whole_rect
+from assetproc.formats.atlases.entries import JsonRect, member, read_cells, text_at, typed, upright_size
 from assetproc.formats.atlases.texture_packer import image_and_size
 
 
-class _Sprite(Struct):
-    x: Pixels
-    y: Pixels
-    w: Pixels
-    h: Pixels
+class _Sprite(JsonRect):
     rotated: bool = False
 
 
@@ -31,5 +25,5 @@ def read_pages(data: bytes) -> list[Page]:
 def _cell(name: str, entry: Any) -> Cell:
     # As in Sparrow's XML, a rotated part was turned clockwise, and its w and h are those that are stored.
     sprite = typed(entry, _Sprite)
-    rect = whole_rect(sprite.x, sprite.y, sprite.w, sprite.h)
+    rect = sprite.rounded()
     return Cell(name, rect, upright_size(rect, sprite.rotated), turns=int(sprite.rotated))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from assetproc.formats.atlases.aseprite_runs import Run, runs_of, sheet_run, starts_another_sprite
 from assetproc.formats.atlases.cells import Page, Rect
-from assetproc.formats.atlases.entries import Pixels, text_at, typed, whole_rect
+from assetproc.formats.atlases.entries import JsonRect, text_at, typed
 from assetproc.sidecar.sprites import Tag
 
 _Listed = TypeVar("_Listed")
@@ -17,16 +17,9 @@ _MAX_SLICES_IN_ALL_FRAMES = 2**20
 _REMEDY = "export one sprite to a sheet, with every frame, or build its .aseprite file"
 
 
-class _Bounds(Struct):
-    x: Pixels
-    y: Pixels
-    w: Pixels
-    h: Pixels
-
-
 class _Key(Struct):
     frame: int
-    bounds: _Bounds
+    bounds: JsonRect
 
 
 class _Slice(Struct):
@@ -156,5 +149,5 @@ def _slices_at(frame: int, slices: list[_Slice]) -> dict[str, Rect] | None:
         index = bisect_right(part.keys, frame, key=lambda key: key.frame)
         if index and (bounds := part.keys[index - 1].bounds).w > 0 and bounds.h > 0:
             name = part.name if part.name not in found else f"{part.name}#{len(found) + 1}"
-            found[name] = whole_rect(bounds.x, bounds.y, bounds.w, bounds.h)
+            found[name] = bounds.rounded()
     return found or None

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from assetproc.formats.atlases.aseprite_json import with_tags_and_slices
 from assetproc.formats.atlases.cells import Cell, Page, Size
 from assetproc.formats.atlases.entries import (
+    JsonRect,
     Members,
     Pixels,
     member,
@@ -26,11 +27,6 @@ class _Size(Struct):
     h: Pixels
 
 
-class _Rect(_Size):
-    x: Pixels
-    y: Pixels
-
-
 class _Point(Struct):
     x: Pixels
     y: Pixels
@@ -41,7 +37,7 @@ class _Trim(_Point):
 
 
 class _Frame(Struct, rename="camel"):
-    frame: _Rect
+    frame: JsonRect
     rotated: bool = False
     trimmed: bool | None = None
     sprite_source_size: _Trim | None = None
@@ -51,11 +47,19 @@ class _Frame(Struct, rename="camel"):
     duration: Annotated[float, Meta(ge=0, lt=2**31)] | None = None
 
 
+class _MonoGameFrame(Struct):
+    frame: JsonRect
+    rotated: Literal[0, 90] = 0  # degrees clockwise
+    size: _Size | None = None  # before trimming
+    offset: _Point | None = None
+    pivot: _Point | None = None
+
+
 def read_pages(data: bytes) -> list[Page]:
     tree = json.loads(data, object_pairs_hook=Members)
     textures = member(tree, "textures")
     if isinstance(textures, list) and any(map(_has_frames, textures)):
-        return [_page(member(texture, "frames"), texture) for texture in textures]
+        return [_read_texture(texture) for texture in textures]
     if _has_frames(tree):
         return [_page(tree["frames"], tree.get("meta"))]
     image = text_at(tree, "meta", "image")
@@ -81,6 +85,15 @@ def _named(frames: Any) -> list[tuple[str, Any]]:
         return frames.pairs  # Aseprite repeats a key when its pattern for names has no frame number
     listed = frames if isinstance(frames, list) else []
     return [(text_at(entry, "filename") or text_at(entry, "name"), entry) for entry in listed]
+
+
+def _read_texture(texture: Any) -> Page:
+    """Read one item of `textures`. MonoGame.Extended calls the image `filename`, and keys the frames by name."""
+    frames, filename = member(texture, "frames"), text_at(texture, "filename")
+    if not (filename and isinstance(frames, Members)):
+        return _page(frames, texture)
+    cells, warnings = read_cells(frames.pairs, _read_monogame_frame)
+    return Page(filename, image_and_size(texture)[1], cells, caveats=warnings)
 
 
 def _page(frames: Any, meta: Any) -> Page:
@@ -115,3 +128,12 @@ def _cell(name: str, entry: Any) -> Cell:
         pivot=(pivot.x, pivot.y) if pivot else None,
         duration_ms=None if frame.duration is None else round(frame.duration),
     )
+
+
+def _read_monogame_frame(name: str, entry: Any) -> Cell:
+    frame = typed(entry, _MonoGameFrame)
+    # Unlike the other layouts, this one gives a rotated frame's w and h as they lie in the image.
+    rect, turns = frame.frame.rounded(), frame.rotated // 90
+    size = (round(frame.size.w), round(frame.size.h)) if frame.size else upright_size(rect, turns)
+    offset = (round(frame.offset.x), round(frame.offset.y)) if frame.size and frame.offset else (0, 0)
+    return Cell(name, rect, size, offset, turns, (frame.pivot.x, frame.pivot.y) if frame.pivot else None)

@@ -69,6 +69,17 @@ def spritemap(*sprites):
     return json.dumps({"ATLAS": {"SPRITES": listed}, "meta": {"image": "a.png"}}, indent=1)
 
 
+def monogame(frames, filename="a.png"):
+    """Return TexturePacker's JSON for MonoGame.Extended."""
+    texture = {"filename": filename, "format": "RGBA8888", "size": {"w": 9, "h": 3}, "frames": frames}
+    return json.dumps({"textures": [texture], "meta": {"dataformat": "monogame-extended", "version": "1.2"}}, indent=2)
+
+
+MONOGAME_TRIM = {"size": {"w": 8, "h": 6}, "offset": {"x": 4, "y": 1}}
+MONOGAME_FRAMES = {
+    "flat é": {"frame": {"x": 0, "y": 0, "w": 3, "h": 2}, **MONOGAME_TRIM},
+    "turned": {"frame": {"x": 4, "y": 0, "w": 2, "h": 3}, "rotated": 90, **MONOGAME_TRIM},
+}
 COCOS_FRAMES = {"flat é": cocos(0, False), "turned": cocos(4, True)}
 FORMAT_3 = "textureRect textureRotated spriteOffset spriteSourceSize"
 ATLASES |= {

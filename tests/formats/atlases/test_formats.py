@@ -11,8 +11,11 @@ from tests.formats.atlases.samples import (
     FORMAT_3,
     HULL,
     IMAGE,
+    MONOGAME_FRAMES,
     TRIM,
     cocos,
+    frame_names,
+    monogame,
     names,
     packed,
     plist,
@@ -41,6 +44,7 @@ def test_each_format_gives_upright_untrimmed_frames(tmp_path, name, from_windows
     [
         ("a.json", json.dumps({"frames": {"f": packed(0, False, pivot={"x": 0.25, "y": 1})}})),
         ("a.json", json.dumps({"frames": {"f": packed(0, False, anchor={"x": 0.25, "y": 1})}})),
+        ("a.json", monogame({"f": MONOGAME_FRAMES["turned"] | {"pivot": {"x": 0.25, "y": 1}}})),
         (
             "a.xml",
             f'<TextureAtlas><SubTexture x="0" y="0" width="3" height="2" pivotX="2" pivotY="6" {TRIM}/></TextureAtlas>',
@@ -79,6 +83,31 @@ def test_aseprites_tags_durations_and_slices(game):
         (102, hurt),
         (103, None),
     ]
+
+
+def test_monogame_extendeds_frames_are_untrimmed_and_upright(tmp_path):
+    untrimmed = {"frame": MONOGAME_FRAMES["turned"]["frame"], "rotated": 90}
+    result = with_atlas(tmp_path, "a.json", monogame(MONOGAME_FRAMES | {"whole": untrimmed}))
+    assert result.diagnostics == []
+    assert [(frame.name, frame.rect, frame.rotated, frame.size, frame.hull) for frame in result.record.frames] == [
+        ("flat é", (0, 0, 3, 2), False, (8, 6), HULL),
+        ("turned", (4, 0, 2, 3), True, (8, 6), HULL),
+        ("whole", (4, 0, 2, 3), True, (3, 2), [(x - 4, y - 1) for x, y in HULL]),
+    ]
+
+
+def test_monogame_extendeds_atlas_is_found_by_its_filename(game):
+    """MonoGame's content pipeline forbids an atlas file with the same stem as its image."""
+    game.write("hero-texture.png", IMAGE)
+    game.write("hero.json", monogame(MONOGAME_FRAMES, filename="hero-texture.png"))
+    assert game.codes("build", ".") == []
+    assert frame_names(game, "hero-texture.png") == ["flat é", "turned"]
+
+
+def test_a_monogame_extended_frame_at_another_angle_costs_only_itself(tmp_path):
+    frames = MONOGAME_FRAMES | {"turned": MONOGAME_FRAMES["turned"] | {"rotated": 45}}
+    result = with_atlas(tmp_path, "a.json", monogame(frames))
+    assert (rects(result), codes(result)) == ([(0, 0, 3, 2), (0, 0, 0, 0)], ["warning bad-atlas"])
 
 
 def test_starlings_pivot_carries_through_an_animation(tmp_path):

@@ -1,1 +1,1 @@
-"""What a game uses: loading and colliding, without numpy. csharp/ is the same in C#."""
+"""The code that a game runs: loading sidecars and testing collisions, without numpy. csharp/ is its C# version."""

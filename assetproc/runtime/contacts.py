@@ -1,44 +1,35 @@
-"""A capsule against a model's colliders, and two models' colliders against each other."""
+"""Collides a model's colliders with a capsule, or with another model's colliders.
+
+The bounding volume hierarchy finds the nearby pieces, and GJK measures the distance to each piece's core (see
+convex.py). If the cores themselves overlap, a separating-axis test finds the direction in which to push.
+"""
 
 import math
 from collections.abc import Iterable, Iterator
 
 from assetproc.runtime.convex import Convex, place, separation
-from assetproc.runtime.tree import Branch, Piece, Tree, overlaps, piece_of, tree_of
-from assetproc.runtime.vectors import (
-    AXES,
-    ZERO,
-    World,
-    along,
-    cross,
-    dot,
-    finite_point,
-    finite_world,
-    invertible,
-    length,
-    minus,
-    times,
-    unit,
-)
+from assetproc.runtime.matrices import World, make_invertible, unpack_finite
+from assetproc.runtime.tree import Branch, Piece, Tree, collider_tree, make_piece, overlaps
+from assetproc.runtime.vectors import AXES, ZERO, add_scaled, cross, dot, finite_point, length, minus, times, unit
 from assetproc.sidecar.base import Point3
 from assetproc.sidecar.models import Model
 
-# An overlap of no more than this share of the capsule's distance from the origin is a touch: a few roundings of a
-# 32-bit position. Without it, a capsule would still collide after its push.
+# An overlap up to this fraction of the capsule's distance from the origin counts as only touching. It amounts to a few
+# rounding errors of a 32-bit position. Without it, a capsule would still collide after being pushed out.
 _TOUCH = 2**-22
-_SEGMENT = piece_of((ZERO, AXES[0]), 0)  # a matrix makes this any capsule's axis
-_REFINEMENTS = 16  # the most steps of the search for a way out of a stretched sphere or capsule
+_SEGMENT = make_piece((ZERO, AXES[0]), 0)  # a unit segment, which a matrix maps onto any capsule's axis
+_MAX_REFINEMENTS = 16  # limits the search for a push out of a stretched sphere or capsule
 
 
 def collide_capsule(
     model: Model, world: Iterable[float], a: Iterable[float], b: Iterable[float], radius: float
 ) -> Point3 | None:
-    """The push that takes a capsule out of its deepest contact with the colliders, or None if it at most touches.
+    """Return the push that moves a capsule out of its deepest contact with the colliders, or None if none overlaps.
 
-    The capsule is in the world, and `a == b` is a sphere.
-    Raises ValueError for a model built without colliders, for NaN, and for a negative radius.
+    The capsule is in world space, and is a sphere if `a == b`. Touching does not count as overlapping. Raises
+    ValueError if the model was built without colliders, if the radius is negative, or for NaN.
     """
-    tree, placed = tree_of(model), invertible(finite_world(world))
+    tree, placed = collider_tree(model), make_invertible(unpack_finite(world))
     start, end, radius = finite_point(a, "the capsule"), finite_point(b, "the capsule"), float(radius)
     if not 0 <= radius < math.inf:
         raise ValueError("the capsule's radius is negative, NaN or infinite")
@@ -54,36 +45,38 @@ def collide_capsule(
 
 
 def collide_colliders(first: Model, first_world: Iterable[float], second: Model, second_world: Iterable[float]) -> bool:
-    """Whether any collider of one model touches or overlaps any of the other's. A mesh is a surface, with no inside.
+    """Return whether any collider of one model touches or overlaps any collider of the other.
 
-    Raises ValueError for a model built without colliders, and for NaN.
+    A mesh collider is only a surface, so a shape that is entirely inside it does not collide. Raises ValueError if a
+    model was built without colliders, or for NaN.
     """
-    ours, theirs = tree_of(first), tree_of(second)
-    our_world, their_world = invertible(finite_world(first_world)), invertible(finite_world(second_world))
+    ours, theirs = collider_tree(first), collider_tree(second)
+    our_world, their_world = make_invertible(unpack_finite(first_world)), make_invertible(unpack_finite(second_world))
     if ours is None or theirs is None or our_world is None or their_world is None:
         return False
     into_ours = their_world.then(our_world.inverse())
 
-    def meet(a: Tree, b: Tree, low: Point3, high: Point3) -> bool:
-        """`low` and `high` are the box of `b` in the space of `a`. The larger of the two is split."""
+    def subtrees_meet(a: Tree, b: Tree, low: Point3, high: Point3) -> bool:
+        """Descend into the larger subtree. `low` and `high` are the box of `b`, in the model space of `a`."""
         if not overlaps(a, low, high):
             return False
         if isinstance(a, Branch) and (isinstance(b, Piece) or math.dist(a.low, a.high) > math.dist(low, high)):
-            return meet(a.first, b, low, high) or meet(a.second, b, low, high)
+            return subtrees_meet(a.first, b, low, high) or subtrees_meet(a.second, b, low, high)
         if isinstance(b, Branch):
-            return any(meet(a, half, *into_ours.box(half.low, half.high)) for half in (b.first, b.second))
+            return any(subtrees_meet(a, half, *into_ours.box(half.low, half.high)) for half in (b.first, b.second))
         assert isinstance(a, Piece)
         one, other = place(a, our_world), place(b, their_world)
         return length(separation(one, other, one.margin + other.margin)) <= one.margin + other.margin
 
-    return meet(ours, theirs, *into_ours.box(theirs.low, theirs.high))
+    return subtrees_meet(ours, theirs, *into_ours.box(theirs.low, theirs.high))
 
 
 def _local_box(capsule: Convex, world: World) -> tuple[Point3, Point3]:
+    """Return the capsule's bounding box in model space."""
     inverse = world.inverse()
     low, high = capsule.world.then(inverse).box(_SEGMENT.low, _SEGMENT.high)
     x, y, z = (length(inverse.transposed(axis)) for axis in AXES)
-    return along(low, (x, y, z), -capsule.margin), along(high, (x, y, z), capsule.margin)
+    return add_scaled(low, (x, y, z), -capsule.margin), add_scaled(high, (x, y, z), capsule.margin)
 
 
 def _pieces_within(tree: Tree, low: Point3, high: Point3) -> Iterator[Piece]:
@@ -97,47 +90,50 @@ def _pieces_within(tree: Tree, low: Point3, high: Point3) -> Iterator[Piece]:
 
 
 def _contact(capsule: Convex, solid: Convex) -> tuple[float, Point3]:
-    """How far the capsule must go to be clear, and which way."""
+    """Return how far the capsule must move to clear the solid, and in which direction."""
     margins = capsule.margin + solid.margin
     apart = separation(capsule, solid, margins)
     if length(apart) > margins:
         return 0, ZERO
-    direction = _way_out(capsule, solid) if apart == ZERO else unit(apart)
-    return _overlap(capsule, solid, direction) + margins, direction
+    direction = _push_direction(capsule, solid) if apart == ZERO else unit(apart)
+    return _penetration(capsule, solid, direction) + margins, direction
 
 
-def _overlap(capsule: Convex, solid: Convex, direction: Point3) -> float:
-    """How far the capsule must go that way for the cores to part."""
-    return dot(minus(solid.farthest(direction), capsule.farthest(times(direction, -1))), direction)
+def _penetration(capsule: Convex, solid: Convex, direction: Point3) -> float:
+    """Return how far the capsule must move in a direction for the two cores to separate."""
+    return dot(minus(solid.support(direction), capsule.support(times(direction, -1))), direction)
 
 
-def _way_out(capsule: Convex, solid: Convex) -> Point3:
-    """The direction in which cores that meet are soonest parted."""
+def _push_direction(capsule: Convex, solid: Convex) -> Point3:
+    """Return the direction that separates two overlapping cores with the shortest move."""
     least, best = math.inf, ZERO
     for axis in filter(any, map(unit, _separating_axes(capsule.world.x, solid))):
         for direction in axis, times(axis, -1):
-            if (overlap := _overlap(capsule, solid, direction)) < least:
+            if (overlap := _penetration(capsule, solid, direction)) < least:
                 least, best = overlap, direction
-    # A curved core has no list of axes. Seen from just outside, its nearest point shows a shorter way.
-    for _ in range(_REFINEMENTS if solid.stretched else 0):
-        outside = capsule.world._replace(translation=along(capsule.world.translation, best, 1.1 * least))
+    # A curved core has no finite set of separating axes, so refine the direction: move the capsule just outside, and
+    # take the direction from the core's nearest point.
+    for _ in range(_MAX_REFINEMENTS if solid.stretched else 0):
+        outside = capsule.world._replace(translation=add_scaled(capsule.world.translation, best, 1.1 * least))
         direction = unit(separation(Convex(_SEGMENT, outside), solid, math.inf))
-        if direction == ZERO or (overlap := _overlap(capsule, solid, direction)) >= least:
+        if direction == ZERO or (overlap := _penetration(capsule, solid, direction)) >= least:
             break
         least, best = overlap, direction
     return best
 
 
 def _separating_axes(segment: Point3, solid: Convex) -> Iterator[Point3]:
+    """Yield the axes to test between a capsule's segment and a hull, a triangle, or another capsule."""
     points, world, inverse = solid.piece.points, solid.world, solid.world.inverse()
     if solid.piece.triangles:
         for i, j, k in solid.piece.triangles:
             yield inverse.transposed(cross(minus(points[j], points[i]), minus(points[k], points[i])))
             for start, end in (i, j), (j, k), (k, i):
-                if start < end:  # each edge is in two triangles, once each way
+                if start < end:  # Each edge appears twice, once in each direction.
                     yield cross(segment, world.direction(minus(points[end], points[start])))
     elif len(points) == 3:
-        # Out by an edge may be shorter, but leads into the next triangle, and leaves the capsule in a floor.
+        # Only use the triangle's normal. A sideways push might be shorter, but would move the capsule into the next
+        # triangle and leave it stuck in the floor.
         yield inverse.transposed(cross(minus(points[1], points[0]), minus(points[2], points[0])))
     else:
         core = world.direction(minus(points[1], points[0]))

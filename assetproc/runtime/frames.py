@@ -1,4 +1,4 @@
-"""Frames and their named shapes placed in a 2D world, and the separating-axis test between two of them."""
+"""Places frames and their named shapes in a 2D world, and collides them with the separating-axis test."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -7,21 +7,21 @@ from itertools import chain, product, starmap
 from assetproc.sidecar.base import Point2, Ring
 from assetproc.sidecar.sprites import Shape
 
-# An overlap of no more than this many of the art's pixels is a touch.
-# Without it, rounding would leave two frames colliding after the push that parts them.
+# An overlap up to this many of the art's pixels counts as only touching. Without it, rounding would leave two frames
+# still colliding after they were pushed apart.
 _TOUCH = 1 / 1024
 
-_Exit = tuple[float, float, float]  # how far two rings overlap along a direction, and its x and y
+_Overlap = tuple[float, float, float]  # how deeply two rings overlap along a direction, and that direction's x and y
 
 
 class Placement:
-    """Where a frame stands: mirrored, scaled and turned about its origin, in that order, then moved to `position`.
+    """A frame's transform: it is mirrored, scaled and rotated about its origin, and then moved to `position`.
 
-    `rotation` is in radians from +x towards +y, which is clockwise on a screen whose y runs down.
-    `scale` is one number or (x, y). `mirror_x` swaps left and right, `mirror_y` top and bottom.
+    `rotation` is in radians from +x towards +y, which is clockwise on a screen whose y points down. `scale` is one
+    number or (x, y). `mirror_x` swaps left and right, and `mirror_y` swaps top and bottom.
     """
 
-    __slots__ = ("_greatest_scale", "_least_scale", "_matrix", "_mirrored", "_position")
+    __slots__ = ("_matrix", "_max_scale", "_min_scale", "_mirrored", "_position")
 
     def __init__(
         self,
@@ -33,50 +33,52 @@ class Placement:
         mirror_y: bool = False,
     ) -> None:
         x, y = position
-        across, down = scale if isinstance(scale, Iterable) else (scale, scale)
-        across, down = -across if mirror_x else across, -down if mirror_y else down
+        scale_x, scale_y = scale if isinstance(scale, Iterable) else (scale, scale)
+        scale_x, scale_y = -scale_x if mirror_x else scale_x, -scale_y if mirror_y else scale_y
         cos, sin = math.cos(rotation), math.sin(rotation)
         self._position = (x, y)
-        self._matrix = (across * cos, across * sin, -down * sin, down * cos)
-        self._mirrored = across * down < 0
-        self._least_scale, self._greatest_scale = sorted((abs(across), abs(down)))
+        self._matrix = (scale_x * cos, scale_x * sin, -scale_y * sin, scale_y * cos)
+        self._mirrored = scale_x * scale_y < 0
+        self._min_scale, self._max_scale = sorted((abs(scale_x), abs(scale_y)))
 
 
 def place_polygons(frame: Shape, placement: Placement) -> list[Ring]:
-    """The polygons of a frame or a named shape, in the world. Mirrored or not, each keeps a positive shoelace sum."""
+    """Return the polygons of a frame or a named shape in world space. Mirroring does not change their winding."""
     return _place(frame.polygons, placement)
 
 
 def collide_frames(a: Shape, at_a: Placement, b: Shape, at_b: Placement) -> Point2 | None:
-    """The shortest move of `a` that parts the deepest pair of polygons, or None if they at most touch.
+    """Return the shortest move of `a` that separates the most deeply overlapping polygons, or None if none overlap.
 
-    Each is a frame or a named shape. A circle or a capsule is round, unless it is scaled unevenly.
+    `a` and `b` are frames or named shapes. Touching does not count as overlapping. Circles and capsules are tested as
+    truly round, unless their scale is non-uniform, in which case their polygons are used.
     """
-    (ours, our_radius), (theirs, their_radius) = _rings(a, at_a), _rings(b, at_b)
+    (ours, our_radius), (theirs, their_radius) = _rings_and_radius(a, at_a), _rings_and_radius(b, at_b)
     radius = our_radius + their_radius
-    if not math.dist(at_a._position, at_b._position) < _reach(ours, at_a) + _reach(theirs, at_b) + radius:
+    reach = _bounding_radius(ours, at_a) + _bounding_radius(theirs, at_b) + radius
+    if not math.dist(at_a._position, at_b._position) < reach:
         return None
-    deepest, push = _TOUCH * min(at_a._least_scale, at_b._least_scale), None
-    if deepest == 0:  # scaled to nothing
+    deepest, push = _TOUCH * min(at_a._min_scale, at_b._min_scale), None
+    if deepest == 0:  # One of the shapes is scaled to zero.
         return None
-    others = _boxed(_place(theirs, at_b), 0)
-    for ring, left, top, right, bottom in _boxed(_place(ours, at_a), radius):
+    others = _with_boxes(_place(theirs, at_b), 0)
+    for ring, left, top, right, bottom in _with_boxes(_place(ours, at_a), radius):
         for other, other_left, other_top, other_right, other_bottom in others:
             if not (left < other_right and other_left < right and top < other_bottom and other_top < bottom):
                 continue
-            if found := _shortest_exit(ring, other, radius, deepest):
+            if found := _smallest_overlap(ring, other, radius, deepest):
                 deepest, x, y = found
-                push = (x * deepest + 0.0, y * deepest + 0.0)  # adding zero turns -0.0 into 0.0
+                push = (x * deepest + 0.0, y * deepest + 0.0)  # Adding zero turns -0.0 into 0.0.
     return push
 
 
-def _rings(shape: Shape, placement: Placement) -> tuple[list[Ring], float]:
-    """The shape as all that lies within some radius of some rings. The radius is the world's."""
-    if shape.primitive and placement._least_scale == placement._greatest_scale:
+def _rings_and_radius(shape: Shape, placement: Placement) -> tuple[list[Ring], float]:
+    """Return a shape's polygons and 0, or else a circle's centre or a capsule's ends and its world radius."""
+    if shape.primitive and placement._min_scale == placement._max_scale:
         if shape.primitive == "circle" and shape.circle:
-            return [[shape.circle.center]], shape.circle.radius * placement._least_scale
+            return [[shape.circle.center]], shape.circle.radius * placement._min_scale
         if shape.primitive == "capsule" and shape.capsule:
-            return [[shape.capsule.a, shape.capsule.b]], shape.capsule.radius * placement._least_scale
+            return [[shape.capsule.a, shape.capsule.b]], shape.capsule.radius * placement._min_scale
     return shape.polygons, 0
 
 
@@ -87,12 +89,12 @@ def _place(rings: list[Ring], placement: Placement) -> list[Ring]:
     return [[(x * xx + y * yx + left, x * xy + y * yy + top) for x, y in ring[::step]] for ring in rings]
 
 
-def _reach(rings: list[Ring], placement: Placement) -> float:
-    """How far they go from the origin. `circle` will not do: it fits the pixels, and polygons stand outside it."""
-    return max(starmap(math.hypot, chain.from_iterable(rings)), default=0) * placement._greatest_scale
+def _bounding_radius(rings: list[Ring], placement: Placement) -> float:
+    """Return the rings' greatest distance from the origin. The frame's `circle` bounds only the pixels."""
+    return max(starmap(math.hypot, chain.from_iterable(rings)), default=0) * placement._max_scale
 
 
-def _boxed(rings: list[Ring], margin: float) -> list[tuple[Ring, float, float, float, float]]:
+def _with_boxes(rings: list[Ring], margin: float) -> list[tuple[Ring, float, float, float, float]]:
     return [
         (ring, min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin)
         for ring in rings
@@ -101,24 +103,24 @@ def _boxed(rings: list[Ring], margin: float) -> list[tuple[Ring, float, float, f
     ]
 
 
-def _shortest_exit(ring: Ring, other: Ring, radius: float, floor: float) -> _Exit | None:
-    """The separating-axis test: how `ring` soonest gets `radius` away from `other`; None if that is within `floor`."""
-    exits = chain(_across_edges(other, ring, 1), _across_edges(ring, other, -1))
+def _smallest_overlap(ring: Ring, other: Ring, radius: float, min_depth: float) -> _Overlap | None:
+    """Return the shortest move that takes `ring` to `radius` away from `other`. None if it is at most `min_depth`."""
+    overlaps = chain(_edge_overlaps(other, ring, 1), _edge_overlaps(ring, other, -1))
     if radius:
-        exits = chain(exits, _away_from_corners(ring, other))
-    elif ring.count(ring[0]) == len(ring) or other.count(other[0]) == len(other):  # a point has no area
+        overlaps = chain(overlaps, _corner_overlaps(ring, other))
+    elif ring.count(ring[0]) == len(ring) or other.count(other[0]) == len(other):  # A single point has no area.
         return None
     least, found = math.inf, None
-    for overlap, x, y in exits:
-        if (depth := overlap + radius) <= floor:
+    for overlap, x, y in overlaps:
+        if (depth := overlap + radius) <= min_depth:
             return None
         if depth < least:
             least, found = depth, (depth, x, y)
     return found
 
 
-def _across_edges(ring: Ring, other: Ring, sign: int) -> Iterator[_Exit]:
-    """How far `other` is behind each edge, and the edge's outward normal times `sign`."""
+def _edge_overlaps(ring: Ring, other: Ring, sign: int) -> Iterator[_Overlap]:
+    """Yield how far `other` reaches past each edge of `ring`, with the edge's outward normal times `sign`."""
     last_x, last_y = ring[-1]
     for x, y in ring:
         if length := math.hypot(x - last_x, y - last_y):
@@ -128,8 +130,8 @@ def _across_edges(ring: Ring, other: Ring, sign: int) -> Iterator[_Exit]:
         last_x, last_y = x, y
 
 
-def _away_from_corners(ring: Ring, other: Ring) -> Iterator[_Exit]:
-    """The further ways by which a round end may leave. Two circles with one centre part upwards."""
+def _corner_overlaps(ring: Ring, other: Ring) -> Iterator[_Overlap]:
+    """Yield the overlap along each line between two vertices, as round ends need. Concentric circles push upward."""
     for (to_x, to_y), (from_x, from_y) in product(ring, other):
         length = math.hypot(to_x - from_x, to_y - from_y)
         x, y = ((to_x - from_x) / length, (to_y - from_y) / length) if length else (0, -1)

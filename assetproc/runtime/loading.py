@@ -1,4 +1,4 @@
-"""A sidecar or a bundle, from its file to its record."""
+"""Loads a sidecar or a bundle from a file."""
 
 import os
 from typing import IO, TypeVar, overload
@@ -17,10 +17,10 @@ def load(path: _Source) -> Sprite | Model | Bundle: ...
 @overload
 def load(path: _Source, kind: type[_Kind]) -> _Kind: ...
 def load(path: _Source, kind: type[_Kind] | None = None) -> Sprite | Model | Bundle:
-    """Read a sidecar or a bundle, JSON or msgpack, from a path or an open binary file.
+    """Read a sidecar or a bundle, in JSON or msgpack, from a path or an open binary file.
 
-    With a `kind` (Sprite, Model or Bundle) any other is refused, and a type checker knows the result.
-    Raises SidecarError for data that cannot be used, and OSError for a file that cannot be read.
+    Pass `kind` (Sprite, Model or Bundle) to reject the other kinds and to tell a type checker the result's type. Raises
+    SidecarError for unusable data, and OSError if the file cannot be read.
     """
     if isinstance(path, str | os.PathLike):
         with open(path, "rb") as file:
@@ -29,8 +29,8 @@ def load(path: _Source, kind: type[_Kind] | None = None) -> Sprite | Model | Bun
         name, data = getattr(path, "name", "the stream"), path.read()
     try:
         record = decode(data)
-    except SidecarError as fault:
-        raise SidecarError(f"cannot load {name}: {fault}") from None
+    except SidecarError as error:
+        raise SidecarError(f"cannot load {name}: {error}") from None
     if kind is not None and not isinstance(record, kind):
         raise SidecarError(f"cannot load {name}: it holds a {record.kind}, not a {kind.kind}")
     return record

@@ -1,11 +1,12 @@
-"""A model's colliders as convex pieces, in a tree of boxes: a bounding volume hierarchy."""
+"""Splits a model's colliders into convex pieces, and arranges them in a bounding volume hierarchy."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
 
 from msgspec import Struct
 
-from assetproc.runtime.vectors import AXES, World, along, cross, dot, times
+from assetproc.runtime.matrices import World
+from assetproc.runtime.vectors import AXES, add_scaled, cross, dot, times
 from assetproc.sidecar.base import Point3
 from assetproc.sidecar.models import (
     BoxCollider,
@@ -17,30 +18,33 @@ from assetproc.sidecar.models import (
     SphereCollider,
 )
 
-Corners = tuple[int, int, int]
+Triangle = tuple[int, int, int]
 
-# Corner i of a box is on the high side of x, y and z where i has the bits 4, 2 and 1.
+# Bits 4, 2 and 1 of a box corner's index are set if the corner is on the high side of x, y and z respectively.
 _BOX_FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 BOX_TRIANGLES = [triangle for a, b, c, d in _BOX_FACES for triangle in [(a, b, c), (a, c, d)]]
-# Boxes are this much too large, as a share of their distance from the origin, so that rounding loses no hit.
+# Bounding boxes are padded by this fraction of their distance from the origin, so that rounding cannot lose a hit.
 _PADDING = 1e-6
-_UNEVEN_DEPTH = 64  # deeper than this, lists are halved as they stand, which bounds the recursion
+_MAX_UNEVEN_DEPTH = 64  # Below this depth each list is simply halved, which limits the recursion.
 
 
 class Piece(Struct, gc=False):
-    """A hull, which has `triangles`; else one triangle of a mesh, or a capsule about two points."""
+    """A leaf of the tree, with its bounding box from `low` to `high`.
+
+    A piece with `triangles` is a convex hull. Otherwise three points are one triangle of a mesh, and two are a capsule.
+    """
 
     low: Point3
     high: Point3
     points: Sequence[Point3]
-    triangles: Sequence[Corners]
+    triangles: Sequence[Triangle]
     radius: float
-    collider: int
-    order: int = 0  # of two equal answers the earlier piece's is given, whatever the shape of the tree
+    collider: int  # an index into the model's colliders
+    order: int = 0  # The earlier piece wins a tie, so that results do not depend on the tree's shape.
 
 
 class Branch(Struct, gc=False):
-    """Two trees, of which `first` is the lower on `axis`."""
+    """An inner node of the tree. `first` is the child that lies lower along `axis`."""
 
     low: Point3
     high: Point3
@@ -52,18 +56,18 @@ class Branch(Struct, gc=False):
 Tree = Branch | Piece
 
 
-def tree_of(model: Model) -> Tree | None:
-    """Built at the model's first query, and kept with it. None if the model draws nothing."""
-    kept = vars(model)
-    if "_tree" not in kept:
+def collider_tree(model: Model) -> Tree | None:
+    """Return the model's tree, which is built on first use and cached on the model. None if it has no pieces."""
+    cache = vars(model)
+    if "_tree" not in cache:
         if model.colliders is None:
             raise ValueError(f"{model.source} has no colliders; set model.collider (--collider) and build it again")
         pieces = [piece for index, collider in enumerate(model.colliders) for piece in _pieces(collider, index)]
         for order, piece in enumerate(pieces):
             piece.order = order
         centers = [[piece.low[axis] + piece.high[axis] for piece in pieces] for axis in range(3)]
-        kept["_tree"] = _split(list(range(len(pieces))), pieces, centers) if pieces else None
-    tree: Tree | None = kept["_tree"]
+        cache["_tree"] = _split(list(range(len(pieces))), pieces, centers) if pieces else None
+    tree: Tree | None = cache["_tree"]
     return tree
 
 
@@ -74,7 +78,7 @@ def overlaps(tree: Tree, low: Point3, high: Point3) -> bool:
     )
 
 
-def piece_of(points: Sequence[Point3], collider: int, triangles: Sequence[Corners] = (), radius: float = 0) -> Piece:
+def make_piece(points: Sequence[Point3], collider: int, triangles: Sequence[Triangle] = (), radius: float = 0) -> Piece:
     xs, ys, zs = zip(*points, strict=True)
     x0, y0, z0, x1, y1, z1 = min(xs), min(ys), min(zs), max(xs), max(ys), max(zs)
     pad = radius + _PADDING * (max(-x0, -y0, -z0, x1, y1, z1) + radius)
@@ -84,39 +88,42 @@ def piece_of(points: Sequence[Point3], collider: int, triangles: Sequence[Corner
 def _pieces(collider: Collider, index: int) -> Iterator[Piece]:
     match collider:
         case BoxCollider():
-            yield piece_of(_corners(collider), index, BOX_TRIANGLES)
+            yield make_piece(_box_corners(collider), index, BOX_TRIANGLES)
         case SphereCollider(center=center, radius=radius):
-            yield piece_of((center, center), index, radius=radius)
+            yield make_piece((center, center), index, radius=radius)
         case CapsuleCollider(a=a, b=b, radius=radius):
-            yield piece_of((a, b), index, radius=radius)
+            yield make_piece((a, b), index, radius=radius)
         case HullCollider(vertices=vertices, triangles=triangles) if triangles:
-            yield piece_of(vertices, index, triangles)
+            yield make_piece(vertices, index, triangles)
         case MeshCollider(vertices=vertices, triangles=triangles):
-            yield from (piece_of((vertices[a], vertices[b], vertices[c]), index) for a, b, c in triangles)
+            yield from (make_piece((vertices[a], vertices[b], vertices[c]), index) for a, b, c in triangles)
 
 
-def _corners(box: BoxCollider) -> list[Point3]:
-    """The quaternion (q, w) turns v to v + 2 q x (q x v + w v), if its length is 1."""
+def _box_corners(box: BoxCollider) -> list[Point3]:
+    # A unit quaternion (q, w) rotates v to v + 2 q x (q x v + w v). `scale` allows for any other length.
     q, w = box.rotation[:3], box.rotation[3]
     scale = 2 / (dot(q, q) + w * w or 1)
     x, y, z = (
-        times(along(axis, cross(q, along(cross(q, axis), axis, w)), scale), half)
+        times(add_scaled(axis, cross(q, add_scaled(cross(q, axis), axis, w)), scale), half)
         for axis, half in zip(AXES, box.half_extents, strict=True)
     )
     return [World(x, y, z, box.center).point(signs) for signs in product((-1, 1), (-1, 1), (-1, 1))]
 
 
-def _split(chosen: list[int], pieces: list[Piece], centers: list[list[float]], depth: int = 0) -> Tree:
-    """Cut their centres' longest spread in the middle. Rays through a level take twice as long with equal counts."""
-    if len(chosen) == 1:
-        return pieces[chosen[0]]
-    spans = [(min(values), max(values)) for column in centers for values in [[column[i] for i in chosen]]]
+def _split(indices: list[int], pieces: list[Piece], centers: list[list[float]], depth: int = 0) -> Tree:
+    """Build a tree by splitting the pieces at the midpoint of the axis along which their centres spread most.
+
+    Splitting into equal counts instead would make rays through a level take twice as long.
+    """
+    if len(indices) == 1:
+        return pieces[indices[0]]
+    spans = [(min(values), max(values)) for column in centers for values in [[column[i] for i in indices]]]
     spreads = [high - low for low, high in spans]
     axis = spreads.index(max(spreads))
     middle, column = sum(spans[axis]) / 2, centers[axis]
-    below, above = [i for i in chosen if column[i] < middle], [i for i in chosen if column[i] >= middle]
-    if not below or depth > _UNEVEN_DEPTH:
-        below, above = chosen[: len(chosen) // 2], chosen[len(chosen) // 2 :]
+    below, above = [i for i in indices if column[i] < middle], [i for i in indices if column[i] >= middle]
+    if not below or depth > _MAX_UNEVEN_DEPTH:
+        below, above = indices[: len(indices) // 2], indices[len(indices) // 2 :]
     first, second = _split(below, pieces, centers, depth + 1), _split(above, pieces, centers, depth + 1)
     (x0, y0, z0), (x1, y1, z1) = map(min, first.low, second.low), map(max, first.high, second.high)
     return Branch((x0, y0, z0), (x1, y1, z1), axis, first, second)

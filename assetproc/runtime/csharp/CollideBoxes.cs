@@ -7,19 +7,20 @@ namespace AssetProc
 
     public static partial class Collision
     {
-        /// <summary>The smallest axis-aligned box around all eight moved corners.</summary>
+        /// <summary>Returns the smallest axis-aligned box around all eight transformed corners.</summary>
         public static BoundingBox TransformBox(BoundingBox box, Matrix world)
         {
             return new World(world).Box(box).Rounded();
         }
 
         /// <summary>
-        /// A sphere around the moved one: the smallest, unless the matrix shears or scales unevenly after it turns.
+        /// Returns a sphere that contains the transformed sphere. It is the smallest such sphere, unless the matrix
+        /// shears, or scales non-uniformly after it rotates.
         /// </summary>
         public static BoundingSphere TransformSphere(BoundingSphere sphere, Matrix world)
         {
-            // Gershgorin's bound on the greatest stretch. The longest axis alone, which
-            // BoundingSphere.Transform takes, is too short when the axes are skew.
+            // Bound the largest scale factor by Gershgorin's theorem. BoundingSphere.Transform uses the longest axis,
+            // which underestimates it under a shear.
             var placed = new World(world);
             double squared = 0;
             for (int i = 0; i < 3; i++)
@@ -32,7 +33,8 @@ namespace AssetProc
         }
 
         /// <summary>
-        /// Whether any box of a touches or overlaps any of b. Each box turns with its model, and does not grow.
+        /// Returns whether any box of one model touches or overlaps any box of the other. The boxes rotate with their
+        /// models.
         /// </summary>
         public static bool CollideModels(ModelBounds a, Matrix worldA, ModelBounds b, Matrix worldB)
         {
@@ -41,7 +43,7 @@ namespace AssetProc
                 && CollideModels(a.Boxes, worldA, b.Boxes, worldB);
         }
 
-        /// <summary>The same for two lists of boxes, such as a Tag's "BoundingBoxs".</summary>
+        /// <summary>Does the same test on two lists of boxes, such as the "BoundingBoxs" of a Tag.</summary>
         public static bool CollideModels(IList<BoundingBox> a, Matrix worldA, IList<BoundingBox> b, Matrix worldB)
         {
             if (a.Count == 0 || b.Count == 0) return false;
@@ -59,12 +61,13 @@ namespace AssetProc
             return false;
         }
 
-        // The separating-axis test: the world's own axes, being free, then the normal to each two edge directions.
+        // The separating-axis test. It tries the world's axes first, which are cheap, and then the cross product of
+        // every two edge directions.
         static bool BoxesMeet(Bounds a, ref World worldA, Bounds b, ref World worldB)
         {
             for (int i = 0; i < 3; i++)
             {
-                if (!SpansMeet(ref a, ref worldA, ref b, ref worldB, Vec.Axis(i))) return false;
+                if (!OverlapOnAxis(ref a, ref worldA, ref b, ref worldB, Vec.Axis(i))) return false;
             }
             for (int i = 0; i < 6; i++)
             {
@@ -72,17 +75,17 @@ namespace AssetProc
                 for (int j = i + 1; j < 6; j++)
                 {
                     Vec axis = edge.Cross(j < 3 ? worldA[j] : worldB[j - 3]);
-                    if (!SpansMeet(ref a, ref worldA, ref b, ref worldB, axis)) return false;
+                    if (!OverlapOnAxis(ref a, ref worldA, ref b, ref worldB, axis)) return false;
                 }
             }
             return true;
         }
 
-        static bool SpansMeet(ref Bounds a, ref World worldA, ref Bounds b, ref World worldB, Vec axis)
+        static bool OverlapOnAxis(ref Bounds a, ref World worldA, ref Bounds b, ref World worldB, Vec axis)
         {
             double lowA, highA, lowB, highB;
-            worldA.Span(ref a, axis, out lowA, out highA);
-            worldB.Span(ref b, axis, out lowB, out highB);
+            worldA.ProjectBox(ref a, axis, out lowA, out highA);
+            worldB.ProjectBox(ref b, axis, out lowB, out highB);
             return lowA <= highB && lowB <= highA;
         }
     }

@@ -3,15 +3,15 @@ namespace AssetProc
     using System;
     using Microsoft.Xna.Framework;
 
-    /// <summary>Tests for a game loop. Only PlacePolygons allocates, and any thread may call them.</summary>
+    /// <summary>Collision tests for a game loop. They are thread-safe, and only PlacePolygons allocates.</summary>
     public static partial class Collision
     {
-        // An overlap of no more than this many of the art's pixels is a touch.
-        // Without it, rounding would leave two frames colliding after the push that parts them.
+        // An overlap up to this many of the art's pixels counts as only touching. Without it, rounding would leave two
+        // frames still colliding after they were pushed apart.
         const double Touch = 1.0 / 1024;
 
         /// <summary>
-        /// The polygons of a frame or a named shape, in the world. Mirrored or not, each keeps a positive shoelace sum.
+        /// Returns the polygons of a frame or a named shape in world space. Mirroring does not change their winding.
         /// </summary>
         public static Vector2[][] PlacePolygons(FrameShape frame, Placement placement)
         {
@@ -30,14 +30,15 @@ namespace AssetProc
         }
 
         /// <summary>
-        /// Whether two frames or named shapes do more than touch. If so, push is the shortest move of a that parts
-        /// the deepest pair of polygons; if not, it is zero. A circle or a capsule is round, unless scaled unevenly.
+        /// Returns whether two frames or named shapes overlap by more than touching. The push is the shortest move of
+        /// the first shape that separates the most deeply overlapping polygons, or zero. Circles and capsules are
+        /// tested as truly round, unless their scale is non-uniform.
         /// </summary>
         public static bool CollideFrames(FrameShape a, Placement atA, FrameShape b, Placement atB, out Vector2 push)
         {
             push = new Vector2(0, 0);
-            double reach = a.Reach * atA.GreatestScale + b.Reach * atB.GreatestScale;
-            double touch = Touch * Math.Min(atA.LeastScale, atB.LeastScale);
+            double reach = a.BoundingRadius * atA.MaxScale + b.BoundingRadius * atB.MaxScale;
+            double touch = Touch * Math.Min(atA.MinScale, atB.MinScale);
             if (!(Length(atA.X - atB.X, atA.Y - atB.Y) < reach) || touch == 0) return false;
 
             double radiusA, radiusB, deepest = touch;
@@ -46,10 +47,10 @@ namespace AssetProc
             {
                 foreach (Vector2[] other in theirs)
                 {
-                    var exit = new Exit(radiusA + radiusB, deepest);
-                    if (!FindExit(ring, ref atA, other, ref atB, ref exit)) continue;
-                    deepest = exit.Depth;
-                    push = new Vector2((float)(exit.X * deepest), (float)(exit.Y * deepest));
+                    var contact = new Contact(radiusA + radiusB, deepest);
+                    if (!FindOverlap(ring, ref atA, other, ref atB, ref contact)) continue;
+                    deepest = contact.Depth;
+                    push = new Vector2((float)(contact.X * deepest), (float)(contact.Y * deepest));
                 }
             }
             return deepest > touch;
@@ -60,23 +61,24 @@ namespace AssetProc
             return Math.Sqrt(x * x + y * y);
         }
 
-        // The shape is all that lies within radius of these rings.
+        // Returns a shape's polygons and a radius of 0, or else a circle's or capsule's core and its world radius.
         static Vector2[][] Rings(FrameShape shape, ref Placement at, out double radius)
         {
-            bool round = shape.Axis != null && at.LeastScale == at.GreatestScale;
-            radius = round ? shape.Radius * at.LeastScale : 0;
-            return round ? shape.Axis : shape.Polygons;
+            bool round = shape.Core != null && at.MinScale == at.MaxScale;
+            radius = round ? shape.Radius * at.MinScale : 0;
+            return round ? shape.Core : shape.Polygons;
         }
 
-        // The separating-axis test. False once the overlap is within exit.Floor.
-        static bool FindExit(Vector2[] ring, ref Placement at, Vector2[] other, ref Placement otherAt, ref Exit exit)
+        // The separating-axis test. Returns false as soon as some axis overlaps by no more than MinDepth.
+        static bool FindOverlap(
+            Vector2[] ring, ref Placement at, Vector2[] other, ref Placement otherAt, ref Contact contact)
         {
             if (ring.Length == 0 || other.Length == 0) return false;
-            if (!TryEdges(other, ref otherAt, ring, ref at, 1, ref exit)) return false;
-            if (!TryEdges(ring, ref at, other, ref otherAt, -1, ref exit)) return false;
-            if (exit.Radius == 0) return true;
+            if (!TryEdges(other, ref otherAt, ring, ref at, 1, ref contact)) return false;
+            if (!TryEdges(ring, ref at, other, ref otherAt, -1, ref contact)) return false;
+            if (contact.Radius == 0) return true;
 
-            // A round end may also leave straight away from a corner.
+            // A round end also needs the axes that run between two vertices.
             for (int i = 0; i < ring.Length; i++)
             {
                 for (int j = 0; j < other.Length; j++)
@@ -85,20 +87,20 @@ namespace AssetProc
                     at.Vertex(ring, i, out x, out y);
                     otherAt.Vertex(other, j, out fromX, out fromY);
                     double length = Length(x - fromX, y - fromY);
-                    // Two circles with one centre part upwards.
+                    // Concentric circles push upward.
                     x = length == 0 ? 0 : (x - fromX) / length;
                     y = length == 0 ? -1 : (y - fromY) / length;
-                    if (!exit.Try(-otherAt.Least(other, -x, -y) - at.Least(ring, x, y), x, y)) return false;
+                    if (!contact.Try(-otherAt.MinAlong(other, -x, -y) - at.MinAlong(ring, x, y), x, y)) return false;
                 }
             }
             return true;
         }
 
-        // Tries the outward normal of each edge of ring, times sign.
+        // Tests the outward normal of each edge of the ring, multiplied by sign.
         static bool TryEdges(
-            Vector2[] ring, ref Placement at, Vector2[] other, ref Placement otherAt, int sign, ref Exit exit)
+            Vector2[] ring, ref Placement at, Vector2[] other, ref Placement otherAt, int sign, ref Contact contact)
         {
-            bool hasArea = exit.Radius > 0;
+            bool hasArea = contact.Radius > 0;
             double lastX, lastY, x, y;
             at.Vertex(ring, ring.Length - 1, out lastX, out lastY);
             for (int i = 0; i < ring.Length; i++, lastX = x, lastY = y)
@@ -108,22 +110,22 @@ namespace AssetProc
                 if (length == 0) continue;
                 hasArea = true;
                 double normalX = (y - lastY) / length, normalY = (lastX - x) / length;
-                double overlap = x * normalX + y * normalY - otherAt.Least(other, normalX, normalY);
-                if (!exit.Try(overlap, sign * normalX, sign * normalY)) return false;
+                double overlap = x * normalX + y * normalY - otherAt.MinAlong(other, normalX, normalY);
+                if (!contact.Try(overlap, sign * normalX, sign * normalY)) return false;
             }
             return hasArea;
         }
 
-        // The shortest way out of an overlap that has been tried so far.
-        struct Exit
+        // The smallest overlap found so far, and its direction.
+        struct Contact
         {
-            public readonly double Radius, Floor;
+            public readonly double Radius, MinDepth;
             public double Depth, X, Y;
 
-            public Exit(double radius, double floor) : this()
+            public Contact(double radius, double minDepth) : this()
             {
                 Radius = radius;
-                Floor = floor;
+                MinDepth = minDepth;
                 Depth = double.PositiveInfinity;
             }
 
@@ -135,7 +137,7 @@ namespace AssetProc
                     X = x;
                     Y = y;
                 }
-                return overlap + Radius > Floor;
+                return overlap + Radius > MinDepth;
             }
         }
     }

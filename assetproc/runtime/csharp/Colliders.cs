@@ -4,19 +4,21 @@ namespace AssetProc
     using AssetProc.Internal;
     using Microsoft.Xna.Framework;
 
-    /// <summary>One shape for a physics engine, in the model's space. The fields of other types are null.</summary>
+    /// <summary>One shape for a physics engine, in model space. Fields that its Type does not use are null.</summary>
     public sealed class ModelCollider
     {
         /// <summary>"box", "sphere", "capsule", "hull" or "mesh".</summary>
         public readonly string Type;
-        /// <summary>Null for the whole model.</summary>
+        /// <summary>The name of the collider's node, or null if it stands for the whole model.</summary>
         public readonly string Node;
         public readonly bool Authored;
         public readonly Vector3? Center, HalfExtents, A, B;
         public readonly Quaternion? Rotation;
         public readonly float? Radius;
         public readonly Vector3[] Vertices;
-        /// <summary>Three indices each, anticlockwise seen from outside. XNA's front faces run clockwise.</summary>
+        /// <summary>
+        /// Three indices each, anticlockwise from outside. Note that XNA's front faces are clockwise.
+        /// </summary>
         public readonly int[][] Triangles;
 
         internal ModelCollider(Node node)
@@ -52,14 +54,14 @@ namespace AssetProc
         }
     }
 
-    /// <summary>Where a ray first meets a model, in the world.</summary>
+    /// <summary>The point where a ray first hits a model, in world space.</summary>
     public struct Hit
     {
         public readonly float Distance;
         public readonly Vector3 Point;
-        /// <summary>It has a length of 1, and faces the ray.</summary>
+        /// <summary>The surface's normal, which has a length of 1 and faces the ray.</summary>
         public readonly Vector3 Normal;
-        /// <summary>An index into the model's Colliders; from RaycastBones, into its Bones.</summary>
+        /// <summary>An index into the model's Colliders, or into its Bones for RaycastBones.</summary>
         public readonly int Collider;
 
         internal Hit(double distance, Vec point, Vec normal, int collider)
@@ -74,45 +76,46 @@ namespace AssetProc
     public static partial class Collision
     {
         /// <summary>
-        /// The nearest hit on the model's colliders, or null. Either side of a triangle is hit, and a ray that starts
-        /// inside a convex collider hits at 0. Throws ArgumentException for a model built without colliders, and for
-        /// a ray of no length or with NaN.
+        /// Returns the nearest hit on the model's colliders, or null. Triangles can be hit from either side. A ray that
+        /// starts inside a convex collider hits it at distance 0. Throws ArgumentException if the model was built
+        /// without colliders, if the direction is zero, or for NaN.
         /// </summary>
         public static Hit? Raycast(
             ModelBounds model, Matrix world, Vector3 origin, Vector3 direction,
             float maxDistance = float.PositiveInfinity)
         {
             var search = new RaySearch(origin, direction, maxDistance);
-            search.Cast(TreeOf(model), World.Checked(world));
+            search.Cast(CheckedTree(model), World.Checked(world));
             return search.Result();
         }
 
         /// <summary>
-        /// Whether a capsule in the world does more than touch the model's colliders. If so, push takes it out of its
-        /// deepest contact; if not, it is zero. a == b is a sphere. Throws ArgumentException for a model built without
-        /// colliders, for NaN, and for a negative radius.
+        /// Returns whether a capsule in world space overlaps the model's colliders by more than touching. The push
+        /// moves the capsule out of its deepest contact, or is zero. For a sphere, pass the same point twice. Throws
+        /// ArgumentException if the model was built without colliders, if the radius is negative, or for NaN.
         /// </summary>
         public static bool CollideCapsule(
             ModelBounds model, Matrix world, Vector3 a, Vector3 b, float radius, out Vector3 push)
         {
             var search = new ContactSearch(a, b, radius);
-            search.Collide(TreeOf(model), World.Checked(world));
+            search.Collide(CheckedTree(model), World.Checked(world));
             push = search.Push.Rounded();
             return search.Deepest != null;
         }
 
         /// <summary>
-        /// Whether any collider of one model touches or overlaps any of the other's. A mesh is a surface, with no
-        /// inside. Throws ArgumentException for a model built without colliders, and for NaN.
+        /// Returns whether any collider of one model touches or overlaps any collider of the other. A mesh collider is
+        /// only a surface, so a shape that is entirely inside it does not collide. Throws ArgumentException if a model
+        /// was built without colliders, or for NaN.
         /// </summary>
         public static bool CollideColliders(
             ModelBounds first, Matrix firstWorld, ModelBounds second, Matrix secondWorld)
         {
             return PairSearch.AnyMeet(
-                TreeOf(first), World.Checked(firstWorld), TreeOf(second), World.Checked(secondWorld));
+                CheckedTree(first), World.Checked(firstWorld), CheckedTree(second), World.Checked(secondWorld));
         }
 
-        static Tree TreeOf(ModelBounds model)
+        static Tree CheckedTree(ModelBounds model)
         {
             if (model.Colliders != null) return model.Tree;
             throw new ArgumentException(

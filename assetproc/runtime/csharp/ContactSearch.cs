@@ -2,14 +2,15 @@ namespace AssetProc.Internal
 {
     using System;
 
-    // The deepest contact of a capsule so far.
+    // Searches a tree for a capsule's deepest contact. GJK measures the distance to each nearby piece's core (see
+    // Convex). If the cores themselves overlap, a separating-axis test finds the direction in which to push.
     struct ContactSearch
     {
-        // An overlap of no more than this share of the capsule's distance from the origin is a touch: a few roundings
-        // of a 32-bit position. Without it, a capsule would still collide after its push.
+        // An overlap up to this fraction of the capsule's distance from the origin counts as only touching. It is a few
+        // rounding errors of a float. Without it, a capsule would still collide after being pushed out.
         const double Touch = 1.0 / (1 << 22);
-        const int Refinements = 16; // the most steps of the search for a way out of a stretched sphere or capsule
-        // A matrix makes this any capsule's axis.
+        const int MaxRefinements = 16; // limits the search for a push out of a stretched sphere or capsule
+        // A unit segment, which a matrix maps onto any capsule's axis.
         static readonly Piece Segment = new Piece(new Vec(), Vec.Axis(0), 0, 0);
 
         public Piece Deepest;
@@ -19,9 +20,9 @@ namespace AssetProc.Internal
         World world;
         Bounds localBox;
         Convex capsule, solid;
-        // The shortest way out of solid that has been tried so far.
-        double least;
-        Vec best;
+        // The shortest push out of the current solid that has been found so far.
+        double bestDepth;
+        Vec bestDirection;
 
         public ContactSearch(Vec a, Vec b, double radius) : this()
         {
@@ -66,34 +67,35 @@ namespace AssetProc.Internal
             double margins = capsule.Margin + solid.Margin;
             Vec apart = Convex.Separation(ref capsule, ref solid, margins);
             if (apart.Length() > margins) return;
-            Vec direction = apart.IsZero ? WayOut() : apart.Unit();
-            double found = Overlap(direction) + margins;
+            Vec direction = apart.IsZero ? PushDirection() : apart.Unit();
+            double found = Penetration(direction) + margins;
             if (!(found > depth || (found == depth && Deepest != null && piece.Order < Deepest.Order))) return;
             Deepest = piece;
             depth = found;
             Push = direction * depth;
         }
 
-        // How far the capsule must go that way for the cores to part.
-        double Overlap(Vec direction)
+        // Returns how far the capsule must move in a direction for the two cores to separate.
+        double Penetration(Vec direction)
         {
-            return (solid.Farthest(direction) - capsule.Farthest(-direction)).Dot(direction);
+            return (solid.Support(direction) - capsule.Support(-direction)).Dot(direction);
         }
 
-        // The direction in which cores that meet are soonest parted.
-        Vec WayOut()
+        // Returns the direction that separates two overlapping cores with the shortest move.
+        Vec PushDirection()
         {
-            least = double.PositiveInfinity;
-            best = new Vec();
+            bestDepth = double.PositiveInfinity;
+            bestDirection = new Vec();
             TrySeparatingAxes(capsule.World.X, solid.Piece.Points, world.Inverse());
-            // A curved core has no list of axes. Seen from just outside, its nearest point shows a shorter way.
-            for (int i = 0; solid.Stretched && i < Refinements; i++)
+            // A curved core has no finite set of separating axes, so refine the direction: move the capsule just
+            // outside, and take the direction from the core's nearest point.
+            for (int i = 0; solid.Stretched && i < MaxRefinements; i++)
             {
                 Convex outside = capsule;
-                outside.World.Translation += best * (1.1 * least);
+                outside.World.Translation += bestDirection * (1.1 * bestDepth);
                 if (!TryDirection(Convex.Separation(ref outside, ref solid, double.PositiveInfinity).Unit())) break;
             }
-            return best;
+            return bestDirection;
         }
 
         void TrySeparatingAxes(Vec segment, Vec[] points, World inverse)
@@ -105,14 +107,15 @@ namespace AssetProc.Internal
                     TryAxis(inverse.Transposed((points[t[1]] - points[t[0]]).Cross(points[t[2]] - points[t[0]])));
                     for (int i = 0; i < 3; i++)
                     {
-                        int start = t[i], end = t[(i + 1) % 3]; // each edge is in two triangles, once each way
+                        int start = t[i], end = t[(i + 1) % 3]; // Each edge appears twice, once in each direction.
                         if (start < end) TryAxis(segment.Cross(world.Direction(points[end] - points[start])));
                     }
                 }
             }
             else if (points.Length == 3)
             {
-                // Out by an edge may be shorter, but leads into the next triangle, and leaves the capsule in a floor.
+                // Only use the triangle's normal. A sideways push might be shorter, but would move the capsule into the
+                // next triangle and leave it stuck in the floor.
                 TryAxis(inverse.Transposed((points[1] - points[0]).Cross(points[2] - points[0])));
             }
             else
@@ -137,10 +140,10 @@ namespace AssetProc.Internal
 
         bool TryDirection(Vec direction)
         {
-            double overlap = direction.IsZero ? least : Overlap(direction);
-            if (overlap >= least) return false;
-            least = overlap;
-            best = direction;
+            double overlap = direction.IsZero ? bestDepth : Penetration(direction);
+            if (overlap >= bestDepth) return false;
+            bestDepth = overlap;
+            bestDirection = direction;
             return true;
         }
     }

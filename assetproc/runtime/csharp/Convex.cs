@@ -2,12 +2,13 @@ namespace AssetProc.Internal
 {
     using System;
 
-    // A placed piece: all that lies within Margin of its core.
-    // The core of a sphere or a capsule is its axis. Stretched unevenly it has no margin, and is all core.
+    // A piece placed in the world: a convex core, plus everything within Margin of the core. A sphere's core is its
+    // centre and a capsule's core is its segment, with the radius as the margin. A non-uniform scale makes either one
+    // Stretched: its whole curved shape is then the core, and it has no margin.
     struct Convex
     {
-        const int MaxSteps = 64; // only a curved piece takes more than a few
-        const double Tolerance = 1e-10; // as a share of the lengths compared
+        const int MaxSteps = 64; // Only a curved piece needs more than a few steps.
+        const double Tolerance = 1e-10; // relative to the lengths being compared
 
         public Piece Piece;
         public World World;
@@ -18,12 +19,12 @@ namespace AssetProc.Internal
         {
             Piece = piece;
             World = world;
-            Stretched = piece.Radius > 0 && !world.ScalesEvenly();
+            Stretched = piece.Radius > 0 && !world.HasUniformScale();
             Margin = Stretched ? 0 : piece.Radius * world.X.Length();
         }
 
-        // The point of the core that is farthest that way.
-        public Vec Farthest(Vec direction)
+        // Returns the point of the core that lies farthest in a direction.
+        public Vec Support(Vec direction)
         {
             Vec local = World.Transposed(direction);
             Vec[] points = Piece.Points;
@@ -39,18 +40,19 @@ namespace AssetProc.Internal
             return World.Point(Stretched ? points[best] + local.Unit() * Piece.Radius : points[best]);
         }
 
-        // The shortest vector from the core of b to that of a, or zero where they meet, by Gilbert, Johnson and
-        // Keerthi's method (GJK, 1988). Once it is known to be longer than enough, any such vector.
-        public static Vec Separation(ref Convex a, ref Convex b, double enough)
+        // Returns the shortest vector from b's core to a's core, or zero if they overlap. If they are more than
+        // maxDistance apart, it may stop early and return a longer vector. This is the GJK algorithm (Gilbert, Johnson
+        // and Keerthi, 1988), which moves a simplex through the cores' Minkowski difference towards the origin.
+        public static Vec Separation(ref Convex a, ref Convex b, double maxDistance)
         {
             var simplex = new Simplex(a.World.Point(a.Piece.Points[0]) - b.World.Point(b.Piece.Points[0]));
             Vec nearest = simplex.Nearest;
             for (int i = 0; i < MaxSteps; i++)
             {
-                Vec point = a.Farthest(-nearest) - b.Farthest(nearest);
+                Vec point = a.Support(-nearest) - b.Support(nearest);
                 double distance = nearest.Length(), rounding = Tolerance * point.Length();
                 if (distance <= rounding) return new Vec();
-                if (point.Dot(nearest) > distance * Math.Min(distance * (1 - Tolerance), enough + rounding)) break;
+                if (point.Dot(nearest) > distance * Math.Min(distance * (1 - Tolerance), maxDistance + rounding)) break;
                 simplex = simplex.With(point);
                 if (simplex.Nearest.Length() >= distance) break;
                 nearest = simplex.Nearest;
@@ -59,7 +61,7 @@ namespace AssetProc.Internal
         }
     }
 
-    // A point, an edge or a triangle, and its nearest point to the origin.
+    // A point, an edge or a triangle, together with its nearest point to the origin.
     struct Simplex
     {
         public Vec Nearest;
@@ -72,10 +74,10 @@ namespace AssetProc.Internal
             count = 1;
         }
 
-        // Adds a corner, and keeps the part around it that is nearest to the origin.
+        // Adds a corner, and keeps only the corners that are needed to span the nearest point to the origin.
         public Simplex With(Vec corner)
         {
-            if (count == 3 && HoldsOrigin(corner)) return new Simplex(new Vec());
+            if (count == 3 && ContainsOrigin(corner)) return new Simplex(new Vec());
             var best = new Simplex(corner);
             best.TryEdge(a);
             if (count > 1) best.TryEdge(b);
@@ -86,7 +88,7 @@ namespace AssetProc.Internal
             return best;
         }
 
-        bool HoldsOrigin(Vec d)
+        bool ContainsOrigin(Vec d)
         {
             double u = d.Dot(a.Cross(b)), v = d.Dot(b.Cross(c)), w = d.Dot(c.Cross(a)), rest = -a.Dot(b.Cross(c));
             return (u > 0 && v > 0 && w > 0 && rest > 0) || (u < 0 && v < 0 && w < 0 && rest < 0);

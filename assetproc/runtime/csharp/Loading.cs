@@ -6,8 +6,8 @@ namespace AssetProc
     using AssetProc.Internal;
 
     /// <summary>
-    /// Reads JSON or msgpack. Each method reads the stream to its end without seeking, closes it,
-    /// and throws SidecarException for data that it cannot use.
+    /// Loads sidecars in JSON or msgpack. Each method reads the stream to its end without seeking, and closes it. Each
+    /// throws SidecarException for unusable data.
     /// </summary>
     public static class Sidecar
     {
@@ -41,9 +41,9 @@ namespace AssetProc
                 if (found != kind) throw new SidecarException("it holds a " + found + ", not a " + kind);
                 return make(root);
             }
-            catch (SidecarException fault)
+            catch (SidecarException error)
             {
-                throw new SidecarException("cannot load " + name + ": " + fault.Message);
+                throw new SidecarException("cannot load " + name + ": " + error.Message);
             }
         }
 
@@ -62,7 +62,7 @@ namespace AssetProc
         }
     }
 
-    /// <summary>The data is damaged, is of another kind, or is in a newer format.</summary>
+    /// <summary>Thrown if a sidecar is damaged, is of the wrong kind, or is in a newer format.</summary>
     public sealed class SidecarException : Exception
     {
         internal SidecarException(string message) : base(message) { }
@@ -73,7 +73,7 @@ namespace AssetProc
         }
     }
 
-    /// <summary>Many sidecars, each under its asset's path from the root, such as "sprites/ship.png".</summary>
+    /// <summary>Many sidecars, each keyed by its asset's path from the root, such as "sprites/ship.png".</summary>
     public sealed class Bundle
     {
         public readonly Dictionary<string, SpriteBounds> Sprites = new Dictionary<string, SpriteBounds>();

@@ -4,13 +4,15 @@ namespace AssetProc
     using AssetProc.Internal;
     using Microsoft.Xna.Framework;
 
-    /// <summary>The bounding volumes of a 3D model. A volume that the build was not asked for is null.</summary>
+    /// <summary>
+    /// The bounding volumes of a 3D model. Optional volumes are null unless the build asked for them.
+    /// </summary>
     public sealed class ModelBounds
     {
         public readonly string Source;
         public readonly string Pose;
         public readonly int Triangles;
-        /// <summary>Null when the model has no triangles, as is Sphere.</summary>
+        /// <summary>Box and Sphere are null if the model has no triangles.</summary>
         public readonly BoundingBox? Box;
         public readonly BoundingSphere? Sphere;
         public readonly BoundingSphere? MinSphere;
@@ -48,12 +50,12 @@ namespace AssetProc
             int bone = 0;
             Bones = node.OrNull("bones", items => items.List(item => new BoneBounds(item, bone++)));
 
-            Tree = Colliders == null ? null : Tree.Over(Colliders);
+            Tree = Colliders == null ? null : Tree.Build(Colliders);
             Boxes = new BoundingBox[Geometries.Length];
             for (int i = 0; i < Boxes.Length; i++) Boxes[i] = Geometries[i].Box;
         }
 
-        /// <summary>The first geometry of the node of that name. Throws KeyNotFoundException if none.</summary>
+        /// <summary>Returns the first geometry of the node with this name, or throws KeyNotFoundException.</summary>
         public Geometry Geometry(string node)
         {
             foreach (Geometry geometry in Geometries)
@@ -63,7 +65,7 @@ namespace AssetProc
             throw new KeyNotFoundException(Source + " has no geometry named '" + node + "'");
         }
 
-        /// <summary>The first clip of that name. Throws KeyNotFoundException if there is none.</summary>
+        /// <summary>Returns the first clip with this name, or throws KeyNotFoundException.</summary>
         public ClipBounds Clip(string name)
         {
             for (int i = 0; Clips != null && i < Clips.Length; i++)
@@ -75,10 +77,10 @@ namespace AssetProc
         }
 
         /// <summary>
-        /// The dictionary that an XNA content processor left in Model.Tag, in its spelling: "BoundingBoxs" is a
-        /// List of BoundingBox and "BoundingSpheres" a List of BoundingSphere. With mesh colliders, "Vertices" is a
-        /// Vector3[] of three corners for each of their triangles, clockwise as XNA's fronts are, and "BoundingSphere"
-        /// holds them. Each call makes new lists.
+        /// Returns a new dictionary like the one that XNA content processors store in Model.Tag, with the same keys.
+        /// "BoundingBoxs" is a List of BoundingBox, and "BoundingSpheres" is a List of BoundingSphere. If the model has
+        /// mesh colliders, "Vertices" is a Vector3[] with three clockwise corners for each triangle, and
+        /// "BoundingSphere" is a sphere around them.
         /// </summary>
         public Dictionary<string, object> ToTag()
         {
@@ -110,13 +112,13 @@ namespace AssetProc
     }
 
     /// <summary>
-    /// The triangles that one node draws with one material. A volume that the build was not asked for is null.
+    /// The triangles that one node draws with one material. Optional volumes are null unless the build asked for them.
     /// </summary>
     public sealed class Geometry
     {
         public readonly string Node;
         public readonly string[] Path;
-        /// <summary>Null when it has none.</summary>
+        /// <summary>Null if the geometry has no material.</summary>
         public readonly string Material;
         public readonly int Triangles;
         public readonly BoundingBox Box;
@@ -147,7 +149,7 @@ namespace AssetProc
         }
     }
 
-    /// <summary>A box turned about its centre.</summary>
+    /// <summary>A box that is rotated about its centre.</summary>
     public struct OrientedBox
     {
         public readonly Vector3 Center, HalfExtents;
@@ -162,7 +164,7 @@ namespace AssetProc
         }
     }
 
-    /// <summary>All that lies within Radius of the segment from A to B.</summary>
+    /// <summary>A capsule: every point within Radius of the segment from A to B.</summary>
     public struct Capsule
     {
         public readonly Vector3 A, B;
@@ -180,7 +182,9 @@ namespace AssetProc
     public sealed class Hull
     {
         public readonly Vector3[] Vertices;
-        /// <summary>Three indices each, anticlockwise seen from outside. XNA's front faces run clockwise.</summary>
+        /// <summary>
+        /// Three indices each, anticlockwise from outside. Note that XNA's front faces are clockwise.
+        /// </summary>
         public readonly int[][] Triangles;
 
         internal Hull(Node node)

@@ -4,7 +4,7 @@ namespace AssetProc.Internal
     using System.Collections.Generic;
     using Microsoft.Xna.Framework;
 
-    // A parsed value, read as the type that its key calls for.
+    // A parsed value, with its key for error messages. Each method converts it to a type or throws SidecarException.
     struct Node
     {
         readonly string key;
@@ -26,13 +26,13 @@ namespace AssetProc.Internal
             }
         }
 
-        // For a value that may be null.
+        // Reads a value that may be null.
         public T OrNull<T>(Func<Node, T> read)
         {
             return value == null ? default(T) : read(this);
         }
 
-        // For a key that may be left out.
+        // Reads a key that may be missing or null.
         public T OrNull<T>(string name, Func<Node, T> read)
         {
             return Fields().ContainsKey(name) ? this[name].OrNull(read) : default(T);
@@ -73,7 +73,7 @@ namespace AssetProc.Internal
             throw IsNot("a whole number");
         }
 
-        // A mask of 32 bits does not fit an int. The limit is what a double holds exactly.
+        // Reads a bit mask, which may need all 32 bits and so not fit an int. A double is exact up to 2^53.
         public long Bits()
         {
             double number = value is double ? (double)value : double.NaN;
@@ -88,7 +88,7 @@ namespace AssetProc.Internal
             throw IsNot("a finite number");
         }
 
-        // XNA and FNA throw an exception of their own for a sphere of negative radius.
+        // Rejects a negative length here, before XNA or FNA throws its own exception for a negative radius.
         public float Length()
         {
             if (Float() >= 0) return Float();

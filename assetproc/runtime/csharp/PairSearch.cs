@@ -1,6 +1,6 @@
 namespace AssetProc.Internal
 {
-    // Walks two trees together, for any two pieces that meet.
+    // Walks two trees together, looking for a pair of pieces that touch or overlap.
     struct PairSearch
     {
         World worldA, worldB, intoA;
@@ -18,7 +18,7 @@ namespace AssetProc.Internal
             return Meet(a, b, ref box);
         }
 
-        // box is that of b, in the space of a. The larger of the two is split.
+        // Descends into the larger subtree. The box is b's bounding box, in a's model space.
         bool Meet(Tree a, Tree b, ref Bounds box)
         {
             if (!a.Box.Meets(ref box)) return false;

@@ -5,10 +5,11 @@ namespace AssetProc.Internal
     using System.Globalization;
     using System.Text;
 
-    // JSON (RFC 8259) or msgpack to a tree of Dictionary, List, string, double, bool and null.
+    // Parses JSON (RFC 8259) or msgpack into a tree of Dictionary, List, string, double, bool and null. It is written
+    // out here because XNA 4 includes no parser for either format.
     sealed class Parser
     {
-        // A bundle nests ten deep. The limit keeps bad data from overflowing the stack, which cannot be caught.
+        // A bundle nests ten levels deep. This limit stops bad data from causing a stack overflow, which is fatal.
         const int MaxDepth = 100;
 
         static readonly Encoding Utf8 = new UTF8Encoding(false, true);
@@ -28,16 +29,16 @@ namespace AssetProc.Internal
         {
             var parser = new Parser(data, length);
             if (length >= 3 && data[0] == 0xEF && data[1] == 0xBB && data[2] == 0xBF) parser.at = 3;
-            bool isMsgpack = parser.Peek() >= 0x80; // a map's first byte, with which no JSON starts
+            bool isMsgpack = parser.Peek() >= 0x80; // A msgpack map starts with such a byte, and JSON never does.
             object tree = isMsgpack ? parser.Msgpack(0) : parser.Json(0);
-            if (parser.at < length) throw parser.Fault("more data after the end");
+            if (parser.at < length) throw parser.Error("more data after the end");
             return tree;
         }
 
         // Reads a value and the white space on both sides of it.
         object Json(int depth)
         {
-            if (depth > MaxDepth) throw Fault("nesting too deep");
+            if (depth > MaxDepth) throw Error("nesting too deep");
             SkipSpace();
             int first = Peek();
             object value =
@@ -104,7 +105,7 @@ namespace AssetProc.Internal
             {
                 return (char)code;
             }
-            throw Fault("a bad escape");
+            throw Error("a bad escape");
         }
 
         double JsonNumber()
@@ -113,7 +114,7 @@ namespace AssetProc.Internal
             while ("0123456789.-+eE".IndexOf((char)Peek()) >= 0) at++;
             double number;
             if (double.TryParse(Decode(start, at - start), NumberStyles.Float, Invariant, out number)) return number;
-            throw Fault("expected a value");
+            throw Error("expected a value");
         }
 
         void SkipSpace()
@@ -134,35 +135,35 @@ namespace AssetProc.Internal
 
         void Expect(string mark)
         {
-            if (!Skip(mark)) throw Fault("expected " + mark);
+            if (!Skip(mark)) throw Error("expected " + mark);
         }
 
-        // Each family of tags is a run, in which the width of the number or of the length doubles.
+        // Each type has a range of consecutive tags. Each tag doubles the width of the number or length that follows.
         object Msgpack(int depth)
         {
-            if (depth > MaxDepth) throw Fault("nesting too deep");
+            if (depth > MaxDepth) throw Error("nesting too deep");
             int tag = Next();
             if (tag <= 0x7F) return (double)tag;
             if (tag <= 0x8F) return MsgpackMap(tag - 0x80, depth);
             if (tag <= 0x9F) return MsgpackArray(tag - 0x90, depth);
             if (tag <= 0xBF) return MsgpackString(tag - 0xA0);
             if (tag == 0xC0) return null;
-            if (tag == 0xC1) throw Fault("a byte that msgpack never uses");
+            if (tag == 0xC1) throw Error("a byte that msgpack never uses");
             if (tag <= 0xC3) return tag == 0xC3;
-            if (tag <= 0xC6) return MsgpackOpaque(Unsigned(1 << (tag - 0xC4)));
-            if (tag <= 0xC9) return MsgpackOpaque(Unsigned(1 << (tag - 0xC7)) + 1);
+            if (tag <= 0xC6) return SkipMsgpackBytes(Unsigned(1 << (tag - 0xC4)));
+            if (tag <= 0xC9) return SkipMsgpackBytes(Unsigned(1 << (tag - 0xC7)) + 1);
             if (tag == 0xCA) return (double)BitConverter.ToSingle(BitConverter.GetBytes((int)Signed(4)), 0);
             if (tag == 0xCB) return BitConverter.Int64BitsToDouble(Signed(8));
             if (tag <= 0xCF) return (double)unchecked((ulong)Unsigned(1 << (tag - 0xCC)));
             if (tag <= 0xD3) return (double)Signed(1 << (tag - 0xD0));
-            if (tag <= 0xD8) return MsgpackOpaque((1 << (tag - 0xD4)) + 1);
+            if (tag <= 0xD8) return SkipMsgpackBytes((1 << (tag - 0xD4)) + 1);
             if (tag <= 0xDB) return MsgpackString(Unsigned(1 << (tag - 0xD9)));
             if (tag <= 0xDD) return MsgpackArray(Unsigned(2 << (tag - 0xDC)), depth);
             if (tag <= 0xDF) return MsgpackMap(Unsigned(2 << (tag - 0xDE)), depth);
             return (double)(tag - 0x100);
         }
 
-        // No room is set aside for a declared count, so a false one only runs into the end of the data.
+        // Nothing is allocated from the declared count, so a corrupt count just runs into the end of the data.
         List<object> MsgpackArray(long count, int depth)
         {
             var items = new List<object>();
@@ -187,8 +188,8 @@ namespace AssetProc.Internal
             return Decode(Take(length), (int)length);
         }
 
-        // Binary or an extension, which only a key that we do not know can hold.
-        object MsgpackOpaque(long length)
+        // Skips binary data or an extension type. These can only appear under keys that this version does not read.
+        object SkipMsgpackBytes(long length)
         {
             Take(length);
             return new object();
@@ -215,7 +216,7 @@ namespace AssetProc.Internal
             }
             catch (ArgumentException)
             {
-                throw Fault("text that is not UTF-8");
+                throw Error("text that is not UTF-8");
             }
         }
 
@@ -230,7 +231,7 @@ namespace AssetProc.Internal
             return data[Take(1)];
         }
 
-        // Passes that many bytes, and gives where they start.
+        // Advances by count bytes, and returns the position where they start.
         int Take(long count)
         {
             if (count > end - at) throw EndsEarly();
@@ -238,7 +239,7 @@ namespace AssetProc.Internal
             return at - (int)count;
         }
 
-        SidecarException Fault(string what)
+        SidecarException Error(string what)
         {
             return SidecarException.Damaged(what + " at byte " + at);
         }

@@ -4,12 +4,13 @@ namespace AssetProc
     using Microsoft.Xna.Framework;
 
     /// <summary>
-    /// Where a frame stands: mirrored, scaled and turned about its origin, in that order, then moved to a position.
-    /// Position, rotation and scale are SpriteBatch.Draw's. mirrorX swaps left and right, mirrorY top and bottom.
+    /// A frame's transform: it is mirrored, scaled and rotated about its origin, and then moved to a position.
+    /// Position, rotation and scale mean the same as in SpriteBatch.Draw. mirrorX swaps left and right, and mirrorY
+    /// swaps top and bottom.
     /// </summary>
     public struct Placement
     {
-        internal readonly double X, Y, XX, XY, YX, YY, LeastScale, GreatestScale;
+        internal readonly double X, Y, XX, XY, YX, YY, MinScale, MaxScale;
         readonly bool mirrored;
 
         public Placement(
@@ -18,20 +19,20 @@ namespace AssetProc
 
         public Placement(Vector2 position, float rotation, Vector2 scale, bool mirrorX = false, bool mirrorY = false)
         {
-            double across = mirrorX ? -scale.X : scale.X, down = mirrorY ? -scale.Y : scale.Y;
+            double scaleX = mirrorX ? -scale.X : scale.X, scaleY = mirrorY ? -scale.Y : scale.Y;
             double cos = Math.Cos(rotation), sin = Math.Sin(rotation);
             X = position.X;
             Y = position.Y;
-            XX = across * cos;
-            XY = across * sin;
-            YX = -down * sin;
-            YY = down * cos;
-            LeastScale = Math.Min(Math.Abs(across), Math.Abs(down));
-            GreatestScale = Math.Max(Math.Abs(across), Math.Abs(down));
-            mirrored = across * down < 0;
+            XX = scaleX * cos;
+            XY = scaleX * sin;
+            YX = -scaleY * sin;
+            YY = scaleY * cos;
+            MinScale = Math.Min(Math.Abs(scaleX), Math.Abs(scaleY));
+            MaxScale = Math.Max(Math.Abs(scaleX), Math.Abs(scaleY));
+            mirrored = scaleX * scaleY < 0;
         }
 
-        // A mirrored ring is read backwards, which keeps its winding.
+        // Transforms one vertex. A mirrored ring is read backwards, so that its winding does not change.
         internal void Vertex(Vector2[] ring, int index, out double x, out double y)
         {
             Vector2 point = ring[mirrored ? ring.Length - 1 - index : index];
@@ -39,8 +40,9 @@ namespace AssetProc
             y = point.X * XY + point.Y * YY + Y;
         }
 
-        // The least of the placed vertices along a direction. Taking that into the frame's space spares placing them.
-        internal double Least(Vector2[] ring, double x, double y)
+        // Returns the lowest projection of the transformed ring onto a direction. It transforms the direction into the
+        // frame's space, which is cheaper than transforming every vertex.
+        internal double MinAlong(Vector2[] ring, double x, double y)
         {
             double alongX = XX * x + XY * y, alongY = YX * x + YY * y, least = double.PositiveInfinity;
             foreach (Vector2 point in ring)

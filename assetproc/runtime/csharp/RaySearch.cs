@@ -2,12 +2,12 @@ namespace AssetProc.Internal
 {
     using System;
 
-    // The nearest crossing of a ray so far. The ray is taken into the model's space, where its step is not 1 long,
-    // but a count of steps is still a distance in the world. That is exact under any matrix.
+    // Searches trees for a ray's nearest hit. The ray is transformed into model space as start + steps * step. There
+    // step is not normalised, so steps is still the distance in world space. This is exact for any matrix.
     struct RaySearch
     {
-        // Each triangle is this much too large, as a share of its size, so that no ray slips between two.
-        const double Seam = 1e-9;
+        // Each triangle is enlarged by this fraction of its size, so that no ray slips between two neighbours.
+        const double Padding = 1e-9;
         const double Miss = double.PositiveInfinity;
 
         readonly Vec origin, direction;
@@ -15,9 +15,9 @@ namespace AssetProc.Internal
         Piece nearest;
         Vec worldNormal;
 
-        // In the space of the tree that is being searched.
+        // These belong to the tree that is being searched, and the vectors are in its model space.
         World inverse;
-        Vec start, step, perStep;
+        Vec start, step, invStep;
 
         public RaySearch(Vec origin, Vec direction, double maxDistance) : this()
         {
@@ -36,7 +36,7 @@ namespace AssetProc.Internal
             inverse = world.Inverse();
             start = inverse.Direction(origin - world.Translation);
             step = inverse.Direction(direction);
-            perStep = new Vec(Reciprocal(step.X), Reciprocal(step.Y), Reciprocal(step.Z));
+            invStep = new Vec(Reciprocal(step.X), Reciprocal(step.Y), Reciprocal(step.Z));
             Visit(tree);
         }
 
@@ -47,7 +47,7 @@ namespace AssetProc.Internal
             return new Hit(distance, origin + direction * distance, facing, nearest.Collider);
         }
 
-        // Finite, since 0 times infinity is NaN.
+        // Avoids infinity, because 0 times infinity is NaN.
         static double Reciprocal(double number)
         {
             return number == 0 ? 1e100 : 1 / number;
@@ -55,13 +55,13 @@ namespace AssetProc.Internal
 
         void Visit(Tree node)
         {
-            // The slab test, written out because most of a ray's time goes here, and Mono inlines little.
-            double inX = ((perStep.X > 0 ? node.Box.Low.X : node.Box.High.X) - start.X) * perStep.X;
-            double inY = ((perStep.Y > 0 ? node.Box.Low.Y : node.Box.High.Y) - start.Y) * perStep.Y;
-            double inZ = ((perStep.Z > 0 ? node.Box.Low.Z : node.Box.High.Z) - start.Z) * perStep.Z;
-            double outX = ((perStep.X > 0 ? node.Box.High.X : node.Box.Low.X) - start.X) * perStep.X;
-            double outY = ((perStep.Y > 0 ? node.Box.High.Y : node.Box.Low.Y) - start.Y) * perStep.Y;
-            double outZ = ((perStep.Z > 0 ? node.Box.High.Z : node.Box.Low.Z) - start.Z) * perStep.Z;
+            // The slab test for a ray and a box. Most of a ray's time is spent here, so it is inlined by hand for Mono.
+            double inX = ((invStep.X > 0 ? node.Box.Low.X : node.Box.High.X) - start.X) * invStep.X;
+            double inY = ((invStep.Y > 0 ? node.Box.Low.Y : node.Box.High.Y) - start.Y) * invStep.Y;
+            double inZ = ((invStep.Z > 0 ? node.Box.Low.Z : node.Box.High.Z) - start.Z) * invStep.Z;
+            double outX = ((invStep.X > 0 ? node.Box.High.X : node.Box.Low.X) - start.X) * invStep.X;
+            double outY = ((invStep.Y > 0 ? node.Box.High.Y : node.Box.Low.Y) - start.Y) * invStep.Y;
+            double outZ = ((invStep.Z > 0 ? node.Box.High.Z : node.Box.Low.Z) - start.Z) * invStep.Z;
             double entry = inX > inY ? inX : inY, exit = outX < outY ? outX : outY;
             if (inZ > entry) entry = inZ;
             if (outZ < exit) exit = outZ;
@@ -79,19 +79,19 @@ namespace AssetProc.Internal
         void Try(Piece piece)
         {
             Vec[] points = piece.Points;
-            Vec normal; // of any length, either way; zero from inside
-            double steps = piece.Triangles != null ? EnterHull(points, piece.Triangles, out normal)
-                : points.Length == 2 ? EnterCapsule(points[0], points[1], piece.Radius, out normal)
-                : CrossTriangle(points[0], points[1], points[2], out normal);
+            Vec normal; // It may have any length and face either way. It is zero if the ray starts inside.
+            double steps = piece.Triangles != null ? IntersectHull(points, piece.Triangles, out normal)
+                : points.Length == 2 ? IntersectCapsule(points[0], points[1], piece.Radius, out normal)
+                : IntersectTriangle(points[0], points[1], points[2], out normal);
             if (steps == Miss || !(steps >= 0 && steps <= distance)) return;
             if (nearest != null && steps == distance && nearest.Order <= piece.Order) return;
             nearest = piece;
-            distance = Math.Abs(steps); // never -0
+            distance = Math.Abs(steps); // This turns -0 into 0.
             worldNormal = normal.IsZero ? direction : inverse.Transposed(normal).Unit();
         }
 
-        // The planes of a hull's thin triangles are mostly rounding, so its triangles themselves are crossed.
-        double EnterHull(Vec[] points, int[][] triangles, out Vec normal)
+        // Tests a hull's triangles instead of its planes, because rounding makes a thin triangle's plane unreliable.
+        double IntersectHull(Vec[] points, int[][] triangles, out Vec normal)
         {
             double first = Miss;
             bool anyAhead = false;
@@ -99,7 +99,7 @@ namespace AssetProc.Internal
             foreach (int[] corners in triangles)
             {
                 Vec found;
-                double steps = CrossTriangle(points[corners[0]], points[corners[1]], points[corners[2]], out found);
+                double steps = IntersectTriangle(points[corners[0]], points[corners[1]], points[corners[2]], out found);
                 anyAhead |= steps >= 0 && steps != Miss;
                 if (steps >= first) continue;
                 first = steps;
@@ -108,27 +108,28 @@ namespace AssetProc.Internal
             return anyAhead ? Math.Max(first, 0) : Miss;
         }
 
-        // Where the whole line crosses it, behind the start too (Moller and Trumbore, 1997).
-        double CrossTriangle(Vec a, Vec b, Vec c, out Vec normal)
+        // Intersects a triangle with the ray's whole line, including behind the start (Moller and Trumbore, 1997).
+        double IntersectTriangle(Vec a, Vec b, Vec c, out Vec normal)
         {
             Vec side = b - a, otherSide = c - a, toA = a - start;
             normal = side.Cross(otherSide);
             double slope = normal.Dot(step);
-            if (slope * slope <= 1e-24 * normal.Dot(normal) * step.Dot(step)) return Miss; // parallel, but for rounding
+            if (slope * slope <= 1e-24 * normal.Dot(normal) * step.Dot(step)) return Miss; // parallel
             Vec moment = toA.Cross(step);
             double u = otherSide.Dot(moment) / slope, v = -side.Dot(moment) / slope;
-            return u < -Seam || v < -Seam || u + v > 1 + Seam ? Miss : normal.Dot(toA) / slope;
+            return u < -Padding || v < -Padding || u + v > 1 + Padding ? Miss : normal.Dot(toA) / slope;
         }
 
-        double EnterCapsule(Vec a, Vec b, double radius, out Vec normal)
+        double IntersectCapsule(Vec a, Vec b, double radius, out Vec normal)
         {
             Vec axis = b - a, fromA = start - a;
             double squared = axis.IsZero ? 1 : axis.Dot(axis);
             normal = new Vec();
             if (FromAxis(fromA, axis, squared).Length() <= radius) return 0;
             double height = fromA.Dot(axis) / squared, climb = step.Dot(axis) / squared;
-            double side = EnterBall(fromA - axis * height, step - axis * climb, radius); // as seen along the axis
-            double steps = Math.Min(EnterBall(fromA, step, radius), EnterBall(start - b, step, radius));
+            // Seen along its axis, the capsule's cylinder is a circle.
+            double side = IntersectSphere(fromA - axis * height, step - axis * climb, radius);
+            double steps = Math.Min(IntersectSphere(fromA, step, radius), IntersectSphere(start - b, step, radius));
             if (side < steps && height + side * climb >= 0 && height + side * climb <= 1) steps = side;
             if (steps != Miss) normal = FromAxis(fromA + step * steps, axis, squared);
             return steps;
@@ -139,8 +140,8 @@ namespace AssetProc.Internal
             return offset - axis * Math.Min(Math.Max(offset.Dot(axis) / squared, 0), 1);
         }
 
-        // Worked back from the closest approach, which stays exact from far away.
-        static double EnterBall(Vec offset, Vec step, double radius)
+        // Works back from the closest approach, which stays accurate even when the ray starts far away.
+        static double IntersectSphere(Vec offset, Vec step, double radius)
         {
             double squared = step.Dot(step);
             if (squared == 0) return Miss;

@@ -4,32 +4,36 @@ namespace AssetProc
     using AssetProc.Internal;
     using Microsoft.Xna.Framework;
 
-    /// <summary>A 2D shape, in pixels from its frame's Origin, x right and y down.</summary>
+    /// <summary>A 2D shape, in pixels from its frame's Origin, with x pointing right and y down.</summary>
     public class FrameShape
     {
+        /// <summary>How the shape was made, such as "hull" or "circle". Later releases may add names.</summary>
         public readonly string Method;
-        /// <summary>Null when nothing is solid, as are Circle and Centroid.</summary>
+        /// <summary>Box, Circle and Centroid are null if nothing is solid.</summary>
         public readonly Box2? Box;
         public readonly Circle? Circle;
         public readonly Vector2[] Hull;
-        /// <summary>The convex pieces to collide with. Do not change them.</summary>
+        /// <summary>The convex pieces to collide with. Do not modify them.</summary>
         public readonly Vector2[][] Polygons;
         public readonly float Area;
         public readonly Vector2? Centroid;
         /// <summary>Null unless Method is "markers", "given" or "outline".</summary>
         public readonly Outline[] Outlines;
         public readonly bool? Convex;
-        /// <summary>"circle" or "capsule" if that field is the shape, for which Polygons stand in; else null.</summary>
+        /// <summary>
+        /// "circle" or "capsule" if the true shape is the Circle or the Capsule, which Polygons only approximate.
+        /// Otherwise null.
+        /// </summary>
         public readonly string Primitive;
         public readonly Capsule2? Capsule;
         /// <summary>Null unless a physics key was set.</summary>
         public readonly ShapePhysics Physics;
 
-        // A primitive is all within Radius of the one ring in Axis, which has one point or two.
-        internal readonly Vector2[][] Axis;
+        // For a primitive, Core is one ring that holds the circle's centre or the capsule's two ends. Otherwise null.
+        internal readonly Vector2[][] Core;
         internal readonly double Radius;
-        // How far it goes from the origin. Circle will not do: it fits the pixels, and polygons stand outside it.
-        internal readonly double Reach;
+        // The shape's greatest distance from the origin. Circle cannot be used, because it bounds only the pixels.
+        internal readonly double BoundingRadius;
 
         internal FrameShape(Node node)
         {
@@ -48,18 +52,18 @@ namespace AssetProc
 
             if (Primitive == "circle" && Circle.HasValue)
             {
-                Axis = new[] { new[] { Circle.Value.Center } };
+                Core = new[] { new[] { Circle.Value.Center } };
                 Radius = Circle.Value.Radius;
             }
             else if (Primitive == "capsule" && Capsule.HasValue)
             {
-                Axis = new[] { new[] { Capsule.Value.A, Capsule.Value.B } };
+                Core = new[] { new[] { Capsule.Value.A, Capsule.Value.B } };
                 Radius = Capsule.Value.Radius;
             }
-            Reach = Math.Max(Farthest(Polygons), Axis == null ? 0 : Farthest(Axis) + Radius);
+            BoundingRadius = Math.Max(MaxDistance(Polygons), Core == null ? 0 : MaxDistance(Core) + Radius);
         }
 
-        static double Farthest(Vector2[][] rings)
+        static double MaxDistance(Vector2[][] rings)
         {
             double farthest = 0;
             foreach (Vector2[] ring in rings)
@@ -70,7 +74,7 @@ namespace AssetProc
         }
     }
 
-    /// <summary>What the settings say of a shape, for the game's physics engine. Null is a key not set.</summary>
+    /// <summary>A shape's physics settings, for the game's engine. A field is null if it was not set.</summary>
     public sealed class ShapePhysics
     {
         public readonly bool? Sensor, OneWay;
@@ -89,7 +93,7 @@ namespace AssetProc
         }
     }
 
-    /// <summary>One island: a clockwise ring, and the anticlockwise rings of its holes.</summary>
+    /// <summary>The boundary of one island: a clockwise outer ring, and an anticlockwise ring for each hole.</summary>
     public sealed class Outline
     {
         public readonly Vector2[] Outer;
@@ -126,7 +130,7 @@ namespace AssetProc
         }
     }
 
-    /// <summary>All that lies within Radius of the segment from A to B.</summary>
+    /// <summary>A 2D capsule: every point within Radius of the segment from A to B.</summary>
     public struct Capsule2
     {
         public readonly Vector2 A, B;

@@ -21,7 +21,7 @@ namespace AssetProc
             Frames = node["frames"].List(frame => new Frame(frame));
         }
 
-        /// <summary>The first frame of that name. Throws KeyNotFoundException if there is none.</summary>
+        /// <summary>Returns the first frame with this name, or throws KeyNotFoundException.</summary>
         public Frame Frame(string name)
         {
             foreach (Frame frame in Frames)
@@ -32,15 +32,17 @@ namespace AssetProc
         }
     }
 
-    /// <summary>One picture of a sprite. It is a shape itself, and may have more by name.</summary>
+    /// <summary>One frame of a sprite. The frame is itself a shape, and may also have named shapes.</summary>
     public sealed class Frame : FrameShape
     {
         public readonly string Name;
         public readonly Rectangle Rect;
         public readonly bool Rotated;
-        /// <summary>Whether the atlas has the frame mirrored, once it is upright. The shapes already are.</summary>
+        /// <summary>Whether the atlas mirrors the upright frame. The shapes are already mirrored to match.</summary>
         public readonly bool FlipX, FlipY;
-        /// <summary>Where the upright picture of Rect lies in the frame. Null unless the frame is trimmed.</summary>
+        /// <summary>
+        /// Where the upright pixels of Rect lie within the untrimmed frame. Null if it is not trimmed.
+        /// </summary>
         public readonly Point? Offset;
         public readonly int? DurationMs;
         public readonly Point Size;
@@ -68,7 +70,7 @@ namespace AssetProc
         }
     }
 
-    /// <summary>A named run of frames, both ends included.</summary>
+    /// <summary>A named range of frames, which includes both First and Last.</summary>
     public sealed class FrameTag
     {
         public readonly string Name;

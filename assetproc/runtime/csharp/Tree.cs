@@ -4,11 +4,11 @@ namespace AssetProc.Internal
     using System.Collections.Generic;
     using Microsoft.Xna.Framework;
 
-    // A model's colliders as convex pieces, in a tree of boxes: a bounding volume hierarchy. Each leaf is a Piece.
+    // A bounding volume hierarchy over a model's colliders, which are split into convex pieces. Each leaf is a Piece.
     class Tree
     {
-        const int UnevenDepth = 64; // deeper than this, lists are halved as they stand, which bounds the recursion
-        // Corner i of a box is on the high side of x, y and z where i has the bits 4, 2 and 1.
+        const int MaxUnevenDepth = 64; // Below this depth each list is simply halved, to limit the recursion.
+        // Bits 4, 2 and 1 of a box corner's index are set if it is on the high side of x, y and z respectively.
         static readonly int[][] BoxTriangles =
         {
             new[] { 0, 1, 3 }, new[] { 0, 3, 2 }, new[] { 4, 6, 7 }, new[] { 4, 7, 5 },
@@ -17,11 +17,11 @@ namespace AssetProc.Internal
         };
 
         public Bounds Box;
-        public Tree First, Second; // null in a leaf; First is the lower on Axis
+        public Tree First, Second; // Both are null in a leaf. First lies lower along Axis.
         public int Axis;
 
-        // Null if there is nothing in them.
-        public static Tree Over(ModelCollider[] colliders)
+        // Returns null if the colliders have no pieces.
+        public static Tree Build(ModelCollider[] colliders)
         {
             var pieces = new List<Piece>();
             for (int i = 0; i < colliders.Length; i++) AddPieces(colliders[i], i, pieces);
@@ -33,7 +33,7 @@ namespace AssetProc.Internal
         {
             if (it.Type == "box")
             {
-                pieces.Add(new Piece(Corners(it), index, BoxTriangles));
+                pieces.Add(new Piece(BoxCorners(it), index, BoxTriangles));
             }
             else if (it.Type == "sphere" || it.Type == "capsule")
             {
@@ -54,8 +54,8 @@ namespace AssetProc.Internal
             }
         }
 
-        // The quaternion (q, w) turns v to v + 2 q x (q x v + w v), if its length is 1.
-        static Vec[] Corners(ModelCollider box)
+        // A unit quaternion (q, w) rotates v to v + 2 q x (q x v + w v). The scale allows for any other length.
+        static Vec[] BoxCorners(ModelCollider box)
         {
             Quaternion rotation = box.Rotation.Value;
             Vec q = new Vec(rotation.X, rotation.Y, rotation.Z), half = box.HalfExtents.Value;
@@ -67,7 +67,8 @@ namespace AssetProc.Internal
             return corners;
         }
 
-        // Cuts their centres' longest spread in the middle. Rays through a level take twice as long with equal counts.
+        // Splits the pieces at the midpoint of the axis along which their centres spread most. Splitting into equal
+        // counts instead would make rays through a level take twice as long.
         static Tree Split(Piece[] pieces, int start, int end, int depth)
         {
             if (end - start == 1) return pieces[start];
@@ -87,23 +88,23 @@ namespace AssetProc.Internal
                 pieces[i] = pieces[cut];
                 pieces[cut++] = piece;
             }
-            if (cut == start || depth > UnevenDepth) cut = start + (end - start) / 2;
+            if (cut == start || depth > MaxUnevenDepth) cut = start + (end - start) / 2;
             Tree first = Split(pieces, start, cut, depth + 1), second = Split(pieces, cut, end, depth + 1);
             return new Tree { Box = first.Box.With(second.Box), First = first, Second = second, Axis = axis };
         }
     }
 
-    // A hull, which has Triangles; else one triangle of a mesh, or a capsule about two points.
+    // A piece with Triangles is a convex hull. Otherwise three points are one triangle of a mesh, and two a capsule.
     sealed class Piece : Tree
     {
-        // Boxes are this much too large, as a share of their distance from the origin, so that rounding loses no hit.
+        // The box is padded by this fraction of its distance from the origin, so that rounding cannot lose a hit.
         const double Padding = 1e-6;
 
         public readonly Vec[] Points;
         public readonly int[][] Triangles;
         public readonly double Radius;
         public readonly int Collider;
-        public int Order; // of two equal answers the earlier piece's is given, whatever the shape of the tree
+        public int Order; // The earlier piece wins a tie, so that results do not depend on the tree's shape.
 
         public Piece(Vec a, Vec b, double radius, int collider) : this(new[] { a, b }, collider, null, radius) { }
 

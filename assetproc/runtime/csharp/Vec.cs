@@ -3,7 +3,7 @@ namespace AssetProc.Internal
     using System;
     using Microsoft.Xna.Framework;
 
-    // A vector of doubles, because the normal to two nearly parallel edges is mostly rounding in floats.
+    // A vector of doubles. In floats, the cross product of two nearly parallel edges would be mostly rounding error.
     struct Vec
     {
         public readonly double X, Y, Z;
@@ -23,7 +23,7 @@ namespace AssetProc.Internal
         public static implicit operator Vec(Vector3 a) { return new Vec(a.X, a.Y, a.Z); }
         public static Vec operator +(Vec a, Vec b) { return new Vec(a.X + b.X, a.Y + b.Y, a.Z + b.Z); }
         public static Vec operator -(Vec a, Vec b) { return new Vec(a.X - b.X, a.Y - b.Y, a.Z - b.Z); }
-        public static Vec operator -(Vec a) { return new Vec(0 - a.X, 0 - a.Y, 0 - a.Z); } // never -0
+        public static Vec operator -(Vec a) { return new Vec(0 - a.X, 0 - a.Y, 0 - a.Z); } // This avoids -0.
         public static Vec operator *(Vec a, double factor) { return new Vec(a.X * factor, a.Y * factor, a.Z * factor); }
 
         public static Vec Min(Vec a, Vec b)
@@ -51,7 +51,7 @@ namespace AssetProc.Internal
             return Math.Sqrt(X * X + Y * Y + Z * Z);
         }
 
-        // Zero stays zero.
+        // Returns the vector normalised to a length of 1, or zero if it is zero.
         public Vec Unit()
         {
             double length = Length();

@@ -3,11 +3,11 @@ namespace AssetProc.Internal
     using System;
     using Microsoft.Xna.Framework;
 
-    // A matrix in doubles: where a model's x, y and z axes go, and its origin.
+    // A world matrix in doubles: the model's x, y and z axes and its origin, in world space.
     struct World
     {
         const double FloatPrecision = 1e-7;
-        const double NearZero = 1e-4; // more than inverting a matrix in 32 bits leaves of a zero
+        const double NearZero = 1e-4; // more than the error that inverting a float matrix leaves in a zero
 
         public Vec X, Y, Z, Translation;
 
@@ -23,7 +23,7 @@ namespace AssetProc.Internal
             new Vec(m.M11, m.M12, m.M13), new Vec(m.M21, m.M22, m.M23),
             new Vec(m.M31, m.M32, m.M33), new Vec(m.M41, m.M42, m.M43))
         {
-            // A matrix that is made for column vectors has its translation where the zeros belong.
+            // A matrix made for column vectors has its translation where these zeros belong.
             if (Math.Abs(m.M14) > NearZero || Math.Abs(m.M24) > NearZero || Math.Abs(m.M34) > NearZero)
             {
                 throw new ArgumentException(
@@ -53,14 +53,14 @@ namespace AssetProc.Internal
             return Direction(point) + Translation;
         }
 
-        // The transpose's Direction. It takes a plane's normal the other way: from the world to the model.
+        // Multiplies a vector by the transposed matrix. This takes a plane's normal from world to model space.
         public Vec Transposed(Vec v)
         {
             return new Vec(X.Dot(v), Y.Dot(v), Z.Dot(v));
         }
 
-        // The least and greatest of the eight moved corners, found a coordinate at a time (Arvo, Graphics Gems, 1990).
-        public void Span(ref Bounds box, Vec axis, out double low, out double high)
+        // Finds the interval that a transformed box covers on an axis (Arvo, Graphics Gems, 1990).
+        public void ProjectBox(ref Bounds box, Vec axis, out double low, out double high)
         {
             double x = X.Dot(axis), y = Y.Dot(axis), z = Z.Dot(axis), shift = Translation.Dot(axis);
             Vec a = box.Low, b = box.High;
@@ -71,12 +71,13 @@ namespace AssetProc.Internal
         public Bounds Box(Bounds box)
         {
             double x0, y0, z0, x1, y1, z1;
-            Span(ref box, Vec.Axis(0), out x0, out x1);
-            Span(ref box, Vec.Axis(1), out y0, out y1);
-            Span(ref box, Vec.Axis(2), out z0, out z1);
+            ProjectBox(ref box, Vec.Axis(0), out x0, out x1);
+            ProjectBox(ref box, Vec.Axis(1), out y0, out y1);
+            ProjectBox(ref box, Vec.Axis(2), out z0, out z1);
             return new Bounds(new Vec(x0, y0, z0), new Vec(x1, y1, z1));
         }
 
+        // Returns the matrix that applies this matrix first and the other second.
         public World Then(World other)
         {
             return new World(other.Direction(X), other.Direction(Y), other.Direction(Z), other.Point(Translation));
@@ -91,23 +92,24 @@ namespace AssetProc.Internal
                 new Vec(u.Dot(Translation), v.Dot(Translation), w.Dot(Translation)) * -scale);
         }
 
-        // Whether the scale is the same in every direction, so that a sphere stays a sphere.
-        public bool ScalesEvenly()
+        // Returns whether the scale is the same in every direction, so that spheres stay spheres.
+        public bool HasUniformScale()
         {
             double squared = X.Dot(X);
             double error = Math.Abs(Y.Dot(Y) - squared) + Math.Abs(Z.Dot(Z) - squared)
                 + Math.Abs(X.Dot(Y)) + Math.Abs(Y.Dot(Z)) + Math.Abs(Z.Dot(X));
-            return error <= 20 * FloatPrecision * squared; // each of the five terms may be a few roundings off
+            return error <= 20 * FloatPrecision * squared; // Each of the five terms may have a few rounding errors.
         }
 
-        // Thickens the matrix by a rounding if it flattens the model. False if it leaves only a line or a point.
+        // Gives the matrix a tiny thickness if it flattens the model into a plane. Returns false if it collapses the
+        // model to a line or a point.
         public bool MakeInvertible()
         {
             Vec u = Y.Cross(Z), v = Z.Cross(X), w = X.Cross(Y);
             double size = Math.Sqrt(X.Dot(X) + Y.Dot(Y) + Z.Dot(Z)), area = Math.Sqrt(u.Dot(u) + v.Dot(v) + w.Dot(w));
             if (area <= FloatPrecision * size * size) return false;
             if (Math.Abs(X.Dot(u)) >= FloatPrecision * size * area) return true;
-            // A flat matrix's cofactors take the direction that it loses to the normal of the plane that it leaves.
+            // A flat matrix's cofactors map the collapsed direction to the plane's normal, so adding them restores it.
             double thickness = 2 * FloatPrecision * size / area;
             this = new World(X + u * thickness, Y + v * thickness, Z + w * thickness, Translation);
             return true;

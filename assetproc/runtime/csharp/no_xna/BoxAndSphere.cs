@@ -2,7 +2,7 @@ namespace AssetProc
 {
     using System.Numerics;
 
-    // These stand for XNA's BoundingBox and BoundingSphere, under names that Stride and Raylib do not use.
+    // These replace XNA's BoundingBox and BoundingSphere. Their names avoid clashes with Stride and Raylib.
 
     /// <summary>An axis-aligned box.</summary>
     public struct Box3

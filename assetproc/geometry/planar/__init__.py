@@ -1,1 +1,1 @@
-"""2D geometry: hulls, enclosing polygons, outlines and the rules of Box2D."""
+"""2D geometry for sprites: hulls, enclosing polygons, outlines, and Box2D's rules for polygons."""

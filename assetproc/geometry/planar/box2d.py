@@ -1,7 +1,7 @@
-"""What Box2D (2.4.2 and 3.x) asks of a polygon, if it is to take it unaltered.
+"""The rules that a polygon must meet for Box2D (2.4.2 and 3.x) to use it unaltered.
 
-Its hull builder drops a vertex within 0.01 m of the chord between its neighbours, and welds two vertices
-within 0.02 m. The first distance, in pixels, is the *clearance*; the second is twice that.
+Box2D drops a vertex that is within 0.01 m of the line between its neighbours, and welds vertices that are within 0.02 m
+of each other. Converted to pixels, the first distance is the *clearance*, and the second is twice the clearance.
 """
 
 import math
@@ -11,35 +11,35 @@ from assetproc.geometry.planar.rings import Point, Ring, sides, turn, vertex_tri
 
 MAX_VERTICES = 8
 _LINEAR_SLOP_METERS = 0.005
-_INERTIA_ROUNDINGS = 8  # an inertia above this many of them comes out within a half of its true value
+_INERTIA_ROUNDINGS = 8  # An inertia larger than this many rounding errors is computed to within 50%.
 
 
 class Limits(NamedTuple):
-    """What each polygon of a frame must keep to."""
+    """The limits on each polygon of a frame."""
 
     max_vertices: int  # 0 for no limit
-    required_clearance: float  # what the validator demands; 0 where the polygons are not meant for Box2D
-    clearance: float  # what builders work to: enough more that rounding to the lattice cannot use it up
-    step: float  # of the lattice
+    required_clearance: float  # The validator demands this. It is 0 if the polygons are not meant for Box2D.
+    clearance: float  # The builders aim for this, which is a little more, to leave room for rounding.
+    step: float  # Every coordinate is a multiple of this; see lattice.py.
 
 
 def polygon_limits(max_vertices: int, pixels_per_meter: float, step: float) -> Limits:
     if not 0 < max_vertices <= MAX_VERTICES:
         return Limits(max_vertices, 0, 0, step)
     exact = 2 * _LINEAR_SLOP_METERS * pixels_per_meter
-    margin = exact / 1000 + 4 * step  # the game divides by the scale, and Box2D computes, in 32 bits
+    margin = exact / 1000 + 4 * step  # The game converts to metres, and Box2D computes, in 32-bit floats.
     return Limits(max_vertices, exact + margin, exact + 3 * margin, step)
 
 
 def height(before: Point, vertex: Point, after: Point) -> float:
-    """How far a vertex stands out from the chord between its neighbours."""
+    """Return the distance from a vertex to the line between its neighbours. It is negative at a concave vertex."""
     return turn(before, vertex, after) / math.dist(before, after)
 
 
 def first_unfit_vertex(ring: Ring, clearance: float) -> int | None:
-    """The first that is too flat, or too near the next.
+    """Return the index of the first vertex that Box2D would drop as too flat or weld to the next one, or None.
 
-    Vertices that are not neighbours need no test: the line between two of them crosses both their chords.
+    Only neighbouring vertices need testing. Any other two are at least the sum of their heights apart.
     """
     for index, (before, vertex, after) in enumerate(vertex_triples(ring)):
         if math.dist(vertex, after) <= 2 * clearance or height(before, vertex, after) <= clearance:
@@ -48,12 +48,13 @@ def first_unfit_vertex(ring: Ring, clearance: float) -> int | None:
 
 
 def loses_inertia(polygons: list[Ring], area: float, centroid: Point) -> bool:
-    """Whether rounding may swamp the rotational inertia of a body made of these polygons.
+    """Return whether rounding errors could swamp the rotational inertia that Box2D computes for these polygons.
 
-    Box2D finds it about the body's origin, and takes away the centroid's share of that in 32 bits.
+    Box2D computes the inertia about the body's origin, and then subtracts the centroid's term in 32-bit floats. For a
+    small shape far from the origin, the two numbers are nearly equal.
     """
     rounding = _INERTIA_ROUNDINGS * 2.0**-24 * (centroid[0] ** 2 + centroid[1] ** 2)
-    if area / math.tau >= rounding:  # no shape of that area has less than a disc
+    if area / math.tau >= rounding:  # A disc has the least inertia of any shape with this area.
         return False
     doubled_area = moment = 0.0
     for polygon in polygons:

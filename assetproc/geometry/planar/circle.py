@@ -1,6 +1,7 @@
-"""The smallest circle around a few points, by the farthest-point method of Elzinga and Hearn (1972).
+"""Finds the smallest circle around a few points, by the method of Elzinga and Hearn (1972).
 
-shapely has one too, but gives it as a polygon, and takes several times as long over a sprite's hull.
+The circle rests on up to three support points. While any point lies outside it, the farthest one is added to the
+support and the circle is recomputed. shapely's version returns a polygon, and is several times slower on a sprite.
 """
 
 import math
@@ -10,29 +11,29 @@ from assetproc.geometry.planar.rings import Point, Ring
 
 
 def smallest_circle_center(points: Ring) -> Point:
-    center, radius, rim = points[0], 0.0, points[:1]
+    center, radius, support = points[0], 0.0, points[:1]
     while True:
-        reaches = distances(center, points)
-        reach = max(reaches)
-        if reach <= radius:
+        all_distances = distances(center, points)
+        farthest = max(all_distances)
+        if farthest <= radius:
             return center
-        larger = _circle_through(points[reaches.index(reach)], rim)
-        if larger[0] <= radius:  # the point was outside only by rounding
+        larger = _circle_through(points[all_distances.index(farthest)], support)
+        if larger[0] <= radius:  # The point was outside only because of rounding.
             return center
-        radius, center, rim = larger
+        radius, center, support = larger
 
 
 def distances(center: Point, points: Ring) -> list[float]:
     return list(map(math.dist, repeat(center), points))
 
 
-def _circle_through(point: Point, rim: Ring) -> tuple[float, Point, Ring]:
-    """The smallest that passes through the point and holds the others: its radius, its centre and those that fix it."""
-    (x, y), held = point, [point, *rim]
-    options = [(((x + a[0]) / 2, (y + a[1]) / 2), [point, a]) for a in rim]
-    for a, b in combinations(rim, 2):
+def _circle_through(point: Point, support: Ring) -> tuple[float, Point, Ring]:
+    """Return the radius, centre and support of the smallest circle through `point` that contains `support`."""
+    (x, y), enclosed = point, [point, *support]
+    candidates = [(((x + a[0]) / 2, (y + a[1]) / 2), [point, a]) for a in support]
+    for a, b in combinations(support, 2):
         ax, ay, bx, by = a[0] - x, a[1] - y, b[0] - x, b[1] - y
         if divisor := 2 * (ax * by - ay * bx):
             aa, bb = ax * ax + ay * ay, bx * bx + by * by
-            options.append(((x + (aa * by - bb * ay) / divisor, y + (bb * ax - aa * bx) / divisor), [point, a, b]))
-    return min([(max(distances(center, held)), center, fixing) for center, fixing in options])
+            candidates.append(((x + (aa * by - bb * ay) / divisor, y + (bb * ax - aa * bx) / divisor), [point, a, b]))
+    return min([(max(distances(center, enclosed)), center, on_circle) for center, on_circle in candidates])

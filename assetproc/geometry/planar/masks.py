@@ -1,4 +1,7 @@
-"""Masks of solid pixels, indexed [y, x]. Pixel (x, y) is the square from (x, y) to (x + 1, y + 1)."""
+"""Operations on masks of solid pixels.
+
+A mask is a (height, width) array of booleans. Pixel (x, y) is the square from (x, y) to (x + 1, y + 1).
+"""
 
 import math
 from typing import NamedTuple
@@ -14,7 +17,7 @@ _MAX_SAMPLES = 1 << 16
 
 
 class Rows(NamedTuple):
-    """The rows that hold a solid pixel, each from its first such pixel's left edge to its last one's right edge."""
+    """Horizontal spans of pixels, as three (n,) arrays. A span includes pixel `left` and ends before pixel `right`."""
 
     y: Indices
     left: Indices
@@ -22,26 +25,27 @@ class Rows(NamedTuple):
 
 
 def solid_rows(mask: Mask) -> Rows:
+    """Return one span for each non-empty row, from its first solid pixel to its last."""
     if not mask.size:
         return Rows(*np.empty((3, 0), int))
     left, from_right = _first_solid(mask), _first_solid(mask[:, ::-1])
-    (y,) = (left | mask[:, 0]).nonzero()  # an empty row also has its first at 0
+    (y,) = (left | mask[:, 0]).nonzero()  # argmax also returns 0 for an empty row.
     return Rows(y, left[y], mask.shape[1] - from_right[y])
 
 
 def _first_solid(mask: Mask) -> Indices:
     if len(mask) <= _BAND_ROWS:
         return np.asarray(mask.argmax(1))
-    # numpy copies a view before it searches it, so a large mask goes a band at a time.
+    # numpy copies a view before searching it, so a large mask is searched in bands to save memory.
     return np.concatenate([mask[top : top + _BAND_ROWS].argmax(1) for top in range(0, len(mask), _BAND_ROWS)])
 
 
 def hull_of_rows(rows: Rows) -> Ring:
-    """The convex hull of the pixels' squares, clockwise from the top left. There must be a row."""
+    """Return the convex hull of one or more rows of pixels, clockwise from the top left."""
     tops, lefts, rights = np.array(rows, float).tolist()
     bottoms = [y + 1 for y in tops]
-    # On each side, the rows before the one that reaches farthest offer only their near corners, and those after it
-    # only their far ones.
+    # On each side, only the top corners of the rows above the outermost row can be on the hull, and only the bottom
+    # corners of the rows below it.
     i, j = rights.index(max(rights)), lefts.index(min(lefts))
     down = zip(rights[: i + 1] + rights[i:], tops[: i + 1] + bottoms[i:], strict=True)
     up = zip(reversed(lefts[: j + 1] + lefts[j:]), reversed(tops[: j + 1] + bottoms[j:]), strict=True)
@@ -50,58 +54,62 @@ def hull_of_rows(rows: Rows) -> Ring:
 
 
 def solid_runs(mask: Mask) -> Rows:
-    """As `solid_rows`, but a row is there once for each unbroken run of solid pixels in it."""
+    """Return one span for each unbroken run of solid pixels."""
     edges = np.diff(mask, axis=1, prepend=False, append=False)
-    y, x = np.divmod(np.flatnonzero(edges), edges.shape[1])  # many times quicker than nonzero() in two dimensions
+    y, x = np.divmod(np.flatnonzero(edges), edges.shape[1])  # This is many times faster than a 2D nonzero().
     return Rows(y[::2], x[::2], x[1::2])
 
 
 def grow(mask: Mask, pixels: int) -> Mask:
-    """Grow the solid area by that many pixels in x and in y, so that a rectangle stays one; or shrink it if negative.
+    """Grow the solid area by `pixels` on every side, keeping corners square. A negative number shrinks it.
 
-    Growing adds that many pixels to each side of the mask. Shrinking keeps its size.
+    Growing also makes the array larger by `pixels` on every side. Shrinking keeps the array's size.
     """
     if pixels > 0:
-        return _spread(np.pad(mask, pixels), pixels)
-    return ~_spread(~np.pad(mask, 1), -pixels)[1:-1, 1:-1]
+        return smear(np.pad(mask, (0, 2 * pixels)), 2 * pixels)
+    inset = min(-pixels, *mask.shape)
+    return ~smear(~np.pad(mask, (1, inset)), 2 * inset)[1 + inset :, 1 + inset :]
 
 
-def _spread(mask: Mask, pixels: int) -> Mask:
+def smear(mask: Mask, pixels: int) -> Mask:
+    """Extend every solid pixel to the right and downward by `pixels`, in place, and return the mask."""
     for view in (mask, mask.T):
         reached = 0
-        while reached < pixels:  # each pass doubles the reach
+        while reached < min(pixels, len(view)):  # Each pass doubles the distance.
             shift = min(reached + 1, pixels - reached)
             view[shift:] |= view[:-shift]
-            view[:-shift] |= view[shift:]
             reached += shift
     return mask
 
 
 def crop(mask: Mask, fractions: tuple[float, float, float, float]) -> tuple[Mask, int, int]:
-    """The pixels that reach into that part of the solid area's box, and the place of the first of them in the mask."""
+    """Crop to part of the solid area's box, given as left, top, right and bottom fractions of that box.
+
+    Return the cropped mask, and the x and y of its corner in the original. Partly covered pixels are kept.
+    """
     box = solid_box(mask)
     if box is None:
         return mask, 0, 0
     x, y, width, height = box
-    # Rounded first, since 0.7 * 10 is just over 7.
+    # Round before taking the ceiling, because 0.7 * 10 is slightly more than 7.
     left, top, right, bottom = (round(f * side, 6) for f, side in zip(fractions, (width, height) * 2, strict=True))
     left, top = x + math.floor(left), y + math.floor(top)
     return mask[top : y + math.ceil(bottom), left : x + math.ceil(right)], left, top
 
 
 def extend_to_edges(mask: Mask, left: int, top: int, size: tuple[int, int], reach: int) -> tuple[Mask, int, int]:
-    """Carry each solid pixel out to any edge of a frame that has at most `reach` pixels between it and the pixel.
+    """Extend each solid pixel to any edge of the frame that is at most `reach` pixels away from it.
 
-    The mask's corner is at (left, top) in a frame of that size. Gives the new mask and its corner.
+    The mask's corner is at (left, top) in a frame of the given size. Return the new mask and its new left and top.
     """
     mask, left = _extend_rows(mask, left, size[0], reach)
-    mask, top = _extend_rows(mask.T, top, size[1], reach)  # this also fills the corners
+    mask, top = _extend_rows(mask.T, top, size[1], reach)  # The second pass also fills the corners.
     return mask.T, left, top
 
 
 def _extend_rows(mask: Mask, left: int, width: int, reach: int) -> tuple[Mask, int]:
-    before, after = (min(max(0, gap), reach) for gap in (left, width - left - mask.shape[1]))
-    source, left = np.pad(mask, [(0, 0), (before, after)]), left - before
+    pad_left, pad_right = (min(max(0, gap), reach) for gap in (left, width - left - mask.shape[1]))
+    source, left = np.pad(mask, [(0, 0), (pad_left, pad_right)]), left - pad_left
     extended = source.copy()
     x = np.arange(left, left + source.shape[1])
     for distance, inward in ((x, 1), (width - 1 - x, -1)):
@@ -111,7 +119,10 @@ def _extend_rows(mask: Mask, left: int, width: int, reach: int) -> tuple[Mask, i
 
 
 def share_inside(area: "shapely.Geometry", mask: Mask, corner: tuple[float, float]) -> float:
-    """The share of the solid pixels whose centres the area holds, or 1 if there are none. A large mask is sampled."""
+    """Return the fraction of the solid pixels whose centres are inside `area`, or 1 if none is solid.
+
+    `corner` is the position of the mask's top-left. A large mask is only sampled.
+    """
     stride = 1 + math.isqrt(mask.size // _MAX_SAMPLES)
     ys, xs = mask[::stride, ::stride].nonzero()
     inside = shapely.intersects_xy(area, xs * stride + corner[0] + 0.5, ys * stride + corner[1] + 0.5)
@@ -119,6 +130,6 @@ def share_inside(area: "shapely.Geometry", mask: Mask, corner: tuple[float, floa
 
 
 def solid_box(mask: Mask) -> tuple[int, int, int, int] | None:
-    """The x, y, width and height of the solid area."""
+    """Return the x, y, width and height of the solid area, or None if the mask is empty."""
     xs, ys = np.flatnonzero(mask.any(axis=0)), np.flatnonzero(mask.any(axis=1))
     return (int(xs[0]), int(ys[0]), int(xs[-1] + 1 - xs[0]), int(ys[-1] + 1 - ys[0])) if len(xs) else None

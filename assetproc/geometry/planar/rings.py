@@ -1,6 +1,7 @@
-"""Rings: closed loops of points, with x right and y down, so that clockwise on screen has a positive area.
+"""Basic operations on rings, which are closed loops of points.
 
-A ring has few points, and for so few plain tuples are several times quicker than arrays.
+x points right and y points down, so a ring that runs clockwise on screen has a positive area. Rings are lists of
+tuples, which are several times faster than arrays for so few points.
 """
 
 import math
@@ -36,12 +37,12 @@ def sides(ring: Ring) -> Iterator[tuple[Point, Point]]:
 
 
 def vertex_triples(ring: Ring) -> Iterator[tuple[Point, Point, Point]]:
-    """Each point between its two neighbours."""
+    """Yield (previous, vertex, next) for each vertex."""
     return zip(ring[-1:] + ring[:-1], ring, ring[1:] + ring[:1], strict=True)
 
 
 def turn(a: Point, b: Point, c: Point) -> float:
-    """Twice the triangle's area: positive where the path turns clockwise at b."""
+    """Return twice the signed area of the triangle, which is positive if the path turns clockwise at b."""
     return (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])
 
 
@@ -50,7 +51,7 @@ def area(ring: Ring) -> float:
 
 
 def area_and_centroid(rings: Sequence[Ring]) -> tuple[float, Point]:
-    """Those of the rings' union."""
+    """Return the area and the centroid of the rings' union."""
     if len(rings) > 1:
         union = shapely.union_all([shapely.Polygon(ring) for ring in rings])
         return union.area, (union.centroid.x, union.centroid.y)
@@ -64,24 +65,24 @@ def area_and_centroid(rings: Sequence[Ring]) -> tuple[float, Point]:
 
 
 def starting_top_left(ring: Ring) -> Ring:
-    """The same loop, starting at its top-most, then left-most point."""
+    """Return the same ring, starting at its topmost point, or the leftmost of several."""
     keys = [(y, x) for x, y in ring]
     first = keys.index(min(keys))
     return ring[first:] + ring[:first]
 
 
 def ring_of(polygon: "shapely.Geometry") -> Ring:
-    """The points of a shapely ring, or of a polygon without holes, in the order that they have there."""
+    """Return the points of a shapely ring, or of a shapely polygon without holes, in their existing order."""
     return list(map(tuple, shapely.get_coordinates(polygon)[:-1].tolist()))
 
 
 def ring_around(area: "shapely.Geometry") -> Ring:
-    """Its edge, or its hull if it is in several parts."""
+    """Return the outer ring of a shapely area, or its convex hull if the area has several parts."""
     return ring_of(area.exterior if isinstance(area, shapely.Polygon) else shapely.convex_hull(area))
 
 
 def convex_chain(points: Iterable[Point]) -> Ring:
-    """One side of a clockwise hull, from points in order of height, as in Andrew's monotone chain."""
+    """Return one side of a clockwise hull, from points ordered by y. This is half of Andrew's monotone chain."""
     chain: Ring = []
     for point in points:
         x, y = point
@@ -95,17 +96,20 @@ def convex_chain(points: Iterable[Point]) -> Ring:
 
 
 def convex_hull(points: Floats | Sequence[Point]) -> Ring:
-    """Clockwise from the top left, with no three points in line. Under three points if they all are in line."""
+    """Return the hull of (n, 2) points, clockwise from the top left and without collinear points.
+
+    If all the points lie on one line, the result has fewer than three points.
+    """
     hull = shapely.convex_hull(shapely.linestrings(points))
     assert isinstance(hull, shapely.Geometry)
     ring = ring_of(hull)
-    return starting_top_left(ring[::-1]) if ring else []  # GEOS winds a hull the other way
+    return starting_top_left(ring[::-1]) if ring else []  # shapely's hulls wind the other way.
 
 
 def ends_at(ring: Ring, y: Floats) -> tuple[Floats, Floats]:
-    """The least and greatest x of a convex ring at each height: an empty range above or below it.
+    """Return the left and right x of a convex ring at each height, as two arrays with the same shape as `y`.
 
-    The ring starts at its top-left point.
+    The ring must start at its top-left point. Above and below the ring, left is infinity and right is minus infinity.
     """
     xs, ys = zip(*ring, ring[0], strict=True)
     top_right = 1 if ys[1] == ys[0] else 0
@@ -116,21 +120,24 @@ def ends_at(ring: Ring, y: Floats) -> tuple[Floats, Floats]:
 
 
 def sort_about(points: Sequence[Point], center: Point) -> Ring:
-    """Clockwise by angle about the centre, nearer first on a tie; about their mean if the centre is not inside them."""
+    """Sort points clockwise around a centre, with the nearer point first where two have the same angle.
+
+    If the centre is not inside the points' hull, their mean is used instead.
+    """
     hull = convex_hull(points)
     scale = 1
     if not all(turn(a, b, center) > 0 for a, b in sides(hull)):
-        # The sum stands for the mean, because a division would round and so hide ties.
+        # Scale everything by the point count instead of dividing, because rounding would break exact ties.
         scale, center = len(points), (sum(x for x, _ in points), sum(y for _, y in points))
 
     def bearing(point: Point) -> tuple[float, float]:
         x, y = point[0] * scale - center[0], point[1] * scale - center[1]
         distance = abs(x) + abs(y)
-        # Rises with the angle from -180 to 180 degrees as atan2 does, but is exactly equal all along a ray.
+        # This increases with the angle, as atan2 does, but is exactly equal for all the points on one ray.
         return math.copysign(1 - x / distance, y) if distance else 0.0, distance
 
     ring = sorted(points, key=bearing)
-    # A point on the centre has no angle. It stands at 0 degrees, unless the way there doubles back along a ray.
+    # A point exactly on the centre sorts at 0 degrees. Drop it if that makes the ring double back on itself.
     if not shapely.Polygon(ring).is_valid:
         ring = [point for point in ring if bearing(point)[1]]
     return starting_top_left(ring)

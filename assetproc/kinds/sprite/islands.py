@@ -1,6 +1,7 @@
-"""Finds the separate drawings in an image that has no grid.
+"""Finds the separate drawings (islands) in an image that has no grid.
 
-Pixels are joined a run at a time, by union-find on whole arrays. scipy would do it, but is slow to import.
+Each row of pixels is split into runs of solid pixels, and union-find joins the runs that touch. scipy can label
+connected pixels too, but it is slow to import. Boxes are (n, 4) arrays of left, top, right and bottom.
 """
 
 import numpy as np
@@ -8,32 +9,33 @@ import numpy as np
 from assetproc.diagnostics import AssetError, Code
 from assetproc.formats.atlases.cells import Rect
 from assetproc.geometry.arrays import Indices, Mask
-from assetproc.geometry.planar.masks import Rows, solid_runs
+from assetproc.geometry.planar.masks import Rows, smear, solid_runs
 
 _MAX_RUNS = 1 << 22
 _MAX_ISLANDS = 1 << 16
-_ROW = 1 << 20  # longer than any row, so that y * _ROW + x sorts as reading does
+_ROW_STRIDE = 1 << 20  # This exceeds any row's length, so y * _ROW_STRIDE + x sorts pixels in reading order.
 
 
 def island_rects(solid: Mask, gap: int, max_islands: int = _MAX_ISLANDS) -> list[Rect]:
-    """A rectangle for each drawing, in reading order.
+    """Return a rectangle for each drawing in a (height, width) mask, in reading order.
 
-    Drawings with fewer clear pixels between them than the gap are one. So are those whose boxes overlap,
-    since a frame is a rectangle and would hold some of its neighbour.
+    Drawings with fewer than `gap` clear pixels between them count as one. Drawings whose boxes overlap also count as
+    one, because a frame is a rectangle and would otherwise include part of its neighbour.
     """
     if not solid.any():
         return []
-    _refuse_specks(int(np.count_nonzero(solid[:, 1:] > solid[:, :-1])), _MAX_RUNS)
-    runs, wide = solid_runs(solid), solid_runs(_smeared(solid, gap - 1))
-    within = np.searchsorted(wide.y * _ROW + wide.left, runs.y * _ROW + runs.left, "right") - 1
-    islands = _groups(len(wide.y), _touching_runs(wide))[within]
-    boxes = _merged(np.column_stack([runs.left, runs.y, runs.right, runs.y + 1]), islands)
-    _refuse_specks(len(boxes), max_islands)
-    boxes = _without_overlaps(boxes)
+    _check_limit(int(np.count_nonzero(solid[:, 1:] > solid[:, :-1])), _MAX_RUNS)
+    # Smearing closes the small gaps. The boxes still come from the original runs.
+    runs, wide = solid_runs(solid), solid_runs(smear(solid.copy(), gap - 1))
+    containing = np.searchsorted(wide.y * _ROW_STRIDE + wide.left, runs.y * _ROW_STRIDE + runs.left, "right") - 1
+    islands = _union_find(len(wide.y), _touching_runs(wide))[containing]
+    boxes = _group_boxes(np.column_stack([runs.left, runs.y, runs.right, runs.y + 1]), islands)
+    _check_limit(len(boxes), max_islands)
+    boxes = _merge_overlapping(boxes)
     return _in_reading_order([(left, top, right - left, bottom - top) for left, top, right, bottom in boxes.tolist()])
 
 
-def _refuse_specks(count: int, limit: int) -> None:
+def _check_limit(count: int, limit: int) -> None:
     if count > limit:
         raise AssetError(
             Code.TOO_LARGE,
@@ -41,35 +43,23 @@ def _refuse_specks(count: int, limit: int) -> None:
         )
 
 
-def _smeared(solid: Mask, pixels: int) -> Mask:
-    """The art drawn out to the right and downward, which closes gaps of that width."""
-    mask = solid.copy()
-    for view in (mask, mask.T):
-        reached = 0
-        while reached < min(pixels, len(view)):  # each pass doubles the reach
-            shift = min(reached + 1, pixels - reached)
-            view[shift:] |= view[:-shift]
-            reached += shift
-    return mask
-
-
 def _touching_runs(runs: Rows) -> Indices:
-    """(2, n): each run with each run of the next row that it touches, if only at a corner."""
-    row = runs.y * _ROW
-    first = np.searchsorted(row + runs.right, row + _ROW + runs.left)
-    counts = np.searchsorted(row + runs.left, row + _ROW + runs.right, "right") - first
+    """Return the (2, n) index pairs of runs in neighbouring rows that touch, even if only at a corner."""
+    row = runs.y * _ROW_STRIDE
+    first = np.searchsorted(row + runs.right, row + _ROW_STRIDE + runs.left)
+    counts = np.searchsorted(row + runs.left, row + _ROW_STRIDE + runs.right, "right") - first
     upper = np.repeat(np.arange(len(row)), counts)
     return np.stack([upper, np.arange(len(upper)) + (first - np.cumsum(counts) + counts)[upper]])
 
 
-def _without_overlaps(boxes: Indices) -> Indices:
-    """Each box takes in those that it overlaps, until it meets no more. They are sorted by their tops, and stay so."""
+def _merge_overlapping(boxes: Indices) -> Indices:
+    """Merge overlapping boxes until no two overlap. The boxes must be sorted by their tops, and stay sorted."""
     left, top, right, bottom = sides = boxes.T.astype(np.int32, order="C")
     is_kept = np.ones(len(boxes), bool)
     for box, end in enumerate(np.searchsorted(top, bottom).tolist()):
         later = slice(box + 1, end)
         if not is_kept[box] or not np.count_nonzero((left[later] < right[box]) & (right[later] > left[box])):
-            continue  # a box that grows to meet this one will take it in
+            continue  # If another box later grows to overlap this one, that box merges them.
         while True:
             meets = (left < right[box]) & (right > left[box]) & (top < bottom[box]) & (bottom > top[box])
             (group,) = (meets & is_kept).nonzero()
@@ -80,8 +70,8 @@ def _without_overlaps(boxes: Indices) -> Indices:
     return sides.T[is_kept].astype(int)
 
 
-def _groups(count: int, pairs: Indices) -> Indices:
-    """For each item, the first item that the (2, n) pairs join it to."""
+def _union_find(count: int, pairs: Indices) -> Indices:
+    """Return, for each of `count` items, the lowest item that the (2, n) `pairs` connect it to."""
     roots = np.arange(count)
     while pairs.size:
         np.minimum.at(roots, pairs.max(axis=0), pairs.min(axis=0))
@@ -92,8 +82,8 @@ def _groups(count: int, pairs: Indices) -> Indices:
     return roots
 
 
-def _merged(boxes: Indices, groups: Indices) -> Indices:
-    """The box round each group of boxes, sorted by their tops."""
+def _group_boxes(boxes: Indices, groups: Indices) -> Indices:
+    """Return the bounding box of each group, sorted by their tops. `groups` is an (n,) label for each box."""
     order = np.argsort(groups, kind="stable")
     (starts,) = np.diff(groups[order], prepend=-1).nonzero()
     merged = np.hstack([np.minimum.reduceat(boxes[order, :2], starts), np.maximum.reduceat(boxes[order, 2:], starts)])
@@ -101,7 +91,10 @@ def _merged(boxes: Indices, groups: Indices) -> Indices:
 
 
 def _in_reading_order(rects: list[Rect]) -> list[Rect]:
-    """From rectangles sorted by their tops. One joins a row if they share half the height of the lower of the two."""
+    """Arrange rectangles, already sorted by their tops, into rows, and sort each row from left to right.
+
+    A rectangle joins the current row if they overlap vertically by at least half the height of the shorter one.
+    """
     rows: list[list[Rect]] = []
     top = bottom = 0
     for rect in rects:

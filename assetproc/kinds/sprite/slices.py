@@ -1,4 +1,4 @@
-"""Aseprite's slices and tags, however the canvas is cut, and frames that are made of slices."""
+"""Cuts frames from Aseprite's slices, and carries slices and tags over to the frames cut from a canvas."""
 
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
@@ -14,17 +14,20 @@ from assetproc.sidecar.sprites import Tag
 
 
 def slice_cells(frame: Cell, slices: Mapping[str, Slice], suffix: str) -> Iterator[Cell]:
-    """A cell for each slice that shows in an upright frame. One that passes the stored pixels is a trimmed frame."""
+    """Yield a cell for each slice that overlaps the stored pixels of an unrotated frame.
+
+    A slice that extends beyond the stored pixels becomes a trimmed frame.
+    """
     stored = (*frame.offset, *frame.rect[2:])
     for name, (rect, pivot) in slices.items():
-        if shown := _overlap(rect, stored):
+        if visible := _overlap(rect, stored):
             if max(map(abs, (*rect, *(pivot or ())))) > MAX_SIDE:
-                fault = f"the slice '{name}' or its pivot reaches over {MAX_SIDE} pixels"
-                raise AssetError(Code.TOO_LARGE, f"{fault}; move it nearer the canvas")
-            (x, y, width, height), (left, top) = rect, shown[:2]
+                problem = f"the slice '{name}' or its pivot reaches over {MAX_SIDE} pixels"
+                raise AssetError(Code.TOO_LARGE, f"{problem}; move it nearer the canvas")
+            (x, y, width, height), (left, top) = rect, visible[:2]
             yield Cell(
                 name + suffix,
-                (frame.rect[0] + left - stored[0], frame.rect[1] + top - stored[1], *shown[2:]),
+                (frame.rect[0] + left - stored[0], frame.rect[1] + top - stored[1], *visible[2:]),
                 (width, height),
                 offset=(left - x, top - y),
                 pivot=pivot and (pivot[0] / width, pivot[1] / height),
@@ -33,17 +36,20 @@ def slice_cells(frame: Cell, slices: Mapping[str, Slice], suffix: str) -> Iterat
 
 
 def frame_slices(sprite: Aseprite, picture: int) -> dict[str, Slice]:
-    """Those that are not shapes."""
+    """Return the picture's slices, except for the ones whose names mark them as collision shapes."""
     return {name: key for name, key in sprite.slices_at(picture).items() if not is_named_as_shape(name)}
 
 
 def with_slices(sprite: Aseprite, cells: list[list[Cell]], only_shapes: bool) -> list[list[Cell]]:
-    """Gives each cell its part of the slices. The whole canvas has them whole, even where they pass its edge."""
+    """Return each picture's cells with the slices attached, clipped to the cell and relative to its corner.
+
+    A cell that covers the whole canvas keeps its slices unclipped, even where they extend beyond the canvas.
+    """
     names = set(filter(is_named_as_shape, sprite.slice_names) if only_shapes else sprite.slice_names)
     if len(names) * sum(map(len, cells)) > MAX_SLICES_IN_ALL_FRAMES:
         raise AssetError(Code.TOO_LARGE, "it has over 2^20 slices, counted in each frame; split the sprite")
 
-    def sliced(cell: Cell, rects: dict[str, Rect]) -> Cell:
+    def attach(cell: Cell, rects: dict[str, Rect]) -> Cell:
         left, top = cell.rect[0] - cell.offset[0], cell.rect[1] - cell.offset[1]
         if cell.size != sprite.size:
             rects = {name: part for name, rect in rects.items() if (part := _overlap(rect, (left, top, *cell.size)))}
@@ -53,11 +59,11 @@ def with_slices(sprite: Aseprite, cells: list[list[Cell]], only_shapes: bool) ->
         {name: key.rect for name, key in sprite.slices_at(picture).items() if name in names}
         for picture in range(len(cells))
     )
-    return [[sliced(cell, rects) for cell in of_picture] for of_picture, rects in zip(cells, by_picture, strict=True)]
+    return [[attach(cell, rects) for cell in of_picture] for of_picture, rects in zip(cells, by_picture, strict=True)]
 
 
 def spread_tags(tags: list[Tag], counts: list[int]) -> list[Tag] | None:
-    """The tags of frames that have each been cut into that many."""
+    """Renumber the tags after source frame i has been cut into `counts[i]` frames. Drop tags left with no frames."""
     starts = list(accumulate(counts, initial=0))
     spread = (replace(tag, first=starts[tag.first], last=starts[tag.last + 1] - 1) for tag in tags)
     return [tag for tag in spread if tag.first <= tag.last] or None

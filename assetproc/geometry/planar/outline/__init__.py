@@ -1,1 +1,1 @@
-"""Convex pieces that follow a mask's concavities, holes and islands."""
+"""The `outline` method: convex pieces that follow a mask's concave parts, holes and islands."""

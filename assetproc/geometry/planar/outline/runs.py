@@ -1,4 +1,4 @@
-"""The solid pixels of a frame, prepared so that many polygons can be judged against them quickly."""
+"""Indexes a frame's solid pixels, so that many polygons can be measured against them quickly."""
 
 import math
 from collections.abc import Callable
@@ -11,13 +11,14 @@ from assetproc.geometry.planar.masks import Rows, hull_of_rows, solid_rows, soli
 from assetproc.geometry.planar.outline.cuts import Chunk, cropped
 from assetproc.geometry.planar.rings import Bounds, Ring, area, convex_hull, ends_at
 
-# The work follows the runs of solid pixels, so art with more than this many is taken in blocks of pixels.
+# The time grows with the number of runs of solid pixels. Art with more runs than this is downsampled into square
+# blocks.
 _MAX_RUNS = 1 << 14
-_ROUNDING = 0.01  # pixels; more than the lattice moves a polygon
+_ROUNDING = 0.01  # in pixels; more than rounding to the lattice can move a polygon
 
 
 class SolidRuns:
-    """Polygons are in the frame's pixels. Chunks are in blocks, from the corner of the art's box."""
+    """The art as runs of solid pixels. Rings are in the frame's pixels, and chunks in blocks from the art's corner."""
 
     def __init__(self, mask: Mask, left: int, top: int) -> None:
         mask, self._left, self._top, rows = cropped(mask, left, top)
@@ -25,7 +26,7 @@ class SolidRuns:
         mask, self.block = _in_blocks(mask)
         self.whole = Chunk(mask, 0, 0, rows if self.block == 1 else solid_rows(mask))
         self._runs = y, start, end = solid_runs(mask)
-        # With the rows laid end to end, the solid length up to any point is one interpolation.
+        # Lay the rows end to end. One interpolation then gives the total solid length before any position.
         self._row_pitch = mask.shape[1] + 1
         self._stops = np.column_stack([start, end]).ravel() + self._row_pitch * y.repeat(2).astype(float)
         self._solid_before = np.concatenate([[0.0], (end - start).cumsum().repeat(2)[:-1]])
@@ -36,13 +37,14 @@ class SolidRuns:
         if self.block == 1:
             left = chunk.left + self._left
             return hull_of_rows(Rows(y + (chunk.top + self._top), start + left, end + left))
-        # The last blocks may reach past the art's box. Cutting them back can bring any of their corners onto the hull.
+        # The last blocks may extend beyond the art's box. Once they are clipped, any of their corners may be on the
+        # hull.
         corners = np.concatenate([np.column_stack([x, y + drop]) for x in (start, end) for drop in (0, 1)])
         corners = (corners + np.array([chunk.left, chunk.top])) * self.block
         return convex_hull(np.minimum(corners, self._size) + np.array([self._left, self._top], float))
 
     def waste(self, ring: Ring) -> float:
-        """The clear area in a convex ring, measured along the middle of each row."""
+        """Return the transparent area inside a convex ring, measured along the middle of each row."""
         ys = [(y - self._top) / self.block for _, y in ring]
         rows = np.arange(max(0, math.ceil(min(ys) - 0.5)), min(len(self.whole.mask), math.ceil(max(ys) - 0.5)))
         ends = np.array(ends_at(ring, (rows + 0.5) * self.block + self._top))
@@ -51,7 +53,7 @@ class SolidRuns:
         return area(ring) - math.fsum((after - before).tolist()) * self.block**2
 
     def are_joined(self, one: Bounds, other: Bounds) -> bool:
-        """Whether two pieces' boxes touch, or have art halfway between them. No others are worth trying to merge."""
+        """Return whether two pieces may be worth merging: their boxes touch, or there is art halfway between them."""
         left, right = max(one.left, other.left), min(one.right, other.right)
         top, bottom = max(one.top, other.top), min(one.bottom, other.bottom)
         if left <= right + self.block and top <= bottom + self.block:
@@ -61,21 +63,20 @@ class SolidRuns:
         x, y = ((left + right) / 2 - self._left) / self.block, ((top + bottom) / 2 - self._top) / self.block
         return bool(self.whole.mask[int(y), int(x)])
 
-    def within(self, tolerance: float) -> Callable[[Ring], bool]:
-        """A test that no point in a ring is farther than that from a solid pixel."""
+    def tolerance_test(self, tolerance: float) -> Callable[[Ring], bool]:
+        """Return a function that tests whether every point inside a ring is within `tolerance` of a solid pixel."""
         reach = max(0, tolerance - (self.block - 1) * math.sqrt(2))
         y, start, end = (np.multiply(values, self.block) for values in self._runs)
         left, top = self._left, self._top
         runs = shapely.box(start + left, y + top, end + left, y + top + self.block)
-        zone = shapely.union_all(
-            shapely.buffer(runs, reach + _ROUNDING, quad_segs=4)
-        )  # buffering their union can take minutes
+        # Buffer each run before the union. Buffering the union instead can take minutes.
+        zone = shapely.union_all(shapely.buffer(runs, reach + _ROUNDING, quad_segs=4))
         shapely.prepare(zone)
         return lambda ring: zone.covers(shapely.Polygon(ring))
 
 
 def block_size(mask: Mask) -> int:
-    """The side of the blocks in which a mask is taken. It must have a solid pixel."""
+    """Return the side of the blocks into which a non-empty mask is downsampled, or 1 if it is not."""
     return _in_blocks(cropped(mask, 0, 0).mask)[1]
 
 
@@ -87,5 +88,6 @@ def _in_blocks(mask: Mask) -> tuple[Mask, int]:
 
 
 def _halved(mask: Mask) -> Mask:
+    """Halve a mask's width and height. A new pixel is solid if any of its four old pixels is."""
     even = np.pad(mask, [(0, side % 2) for side in mask.shape])
     return even[::2, ::2] | even[1::2, ::2] | even[::2, 1::2] | even[1::2, 1::2]

@@ -1,4 +1,8 @@
-"""An image as its columns, or as its rows, which is how every cue to a grid is measured."""
+"""Summarises an image's columns and rows for the grid detectors.
+
+A *line* is a column or a row, so the same code serves both axes. A *period* is a candidate cell size along one axis,
+and a *seam* is the boundary between two cells. Masks are (height, width).
+"""
 
 from functools import cache, reduce
 from operator import or_
@@ -11,9 +15,9 @@ from PIL import Image
 from assetproc.formats.atlases.cells import Size
 from assetproc.geometry.arrays import Indices, Mask
 
-_MIN_CELL = 6  # pixels; smaller repeats are patterns in the art
-_GLANCES = 7
-_SAMPLES = 128  # pixels of each line
+_MIN_CELL = 6  # Anything that repeats at fewer pixels than this is a pattern in the art.
+_QUICK_TEST_LINES = 7
+_SAMPLES = 128  # about how many pixels of each line are sampled
 
 
 class GridGuess(NamedTuple):
@@ -24,36 +28,41 @@ class GridGuess(NamedTuple):
 
 
 class Lines(NamedTuple):
-    counts: Indices  # (lines,) of solid pixels
-    shades: NDArray[np.int16]  # (samples, lines); 0 is clear, 64 black and 253 white
+    """All the columns of an image, or all its rows."""
+
+    counts: Indices  # (lines,): the number of solid pixels in each line
+    shades: NDArray[np.int16]  # (samples, lines): brightness, where 0 is transparent, 64 black and 253 white
 
 
 def is_one_piece(solid: Mask) -> bool:
-    """A glance that settles most sprites: a few lines each way meet the art at one place, and seldom leave it."""
+    """Quickly estimate whether the art is one connected blob, as it is in most sprites.
+
+    A few rows and columns are sampled. Most must cross the art just once, and together they must leave no gap.
+    """
     for lines in (solid, solid.T):
-        step = len(lines) // _GLANCES + 1
+        step = len(lines) // _QUICK_TEST_LINES + 1
         pixels, length = lines[step // 2 :: step].tobytes(), lines.shape[1]
-        # A line is one long number here, since calling numpy would take longer than the work.
-        met = [line for at in range(0, len(pixels), length) if (line := int.from_bytes(pixels[at : at + length]))]
-        if 2 * sum(map(_is_one_run, met)) <= len(met) or not _is_one_run(reduce(or_, met)):
+        # Each line becomes one big integer, because at this size numpy's overhead would exceed the work.
+        filled = [line for at in range(0, len(pixels), length) if (line := int.from_bytes(pixels[at : at + length]))]
+        if 2 * sum(map(_is_one_run, filled)) <= len(filled) or not _is_one_run(reduce(or_, filled)):
             return False
     return True
 
 
 def _is_one_run(line: int) -> bool:
-    """Whether just one solid pixel follows a clear one. Each pixel is a byte."""
+    """Return whether a line, packed with one byte per pixel, has exactly one run of solid pixels."""
     return (line & ~(line >> 8)).bit_count() == 1
 
 
 def solid_counts(solid: Mask) -> tuple[Indices, Indices]:
-    """For each column, and for each row."""
+    """Return the number of solid pixels in each column, as (width,), and in each row, as (height,)."""
     pixels = solid.view(np.uint8)
     return np.add.reduce(pixels, 0, np.uint16), np.add.reduce(pixels, 1, np.uint16)
 
 
 def lines_of(image: Image.Image, solid: Mask) -> tuple[Lines, Lines]:
-    """The columns and the rows."""
-    # Odd steps, so that the samples do not keep to one line of every cell.
+    """Return the image's columns and its rows."""
+    # The steps are odd, so that the samples do not hit the same line of every cell.
     step_x, step_y = (length // _SAMPLES | 1 for length in image.size)
     across, down = solid_counts(solid)
     columns = _shades(image, solid, 1, step_y)
@@ -62,17 +71,17 @@ def lines_of(image: Image.Image, solid: Mask) -> tuple[Lines, Lines]:
 
 
 def _shades(image: Image.Image, solid: Mask, step_x: int, step_y: int) -> NDArray[np.int16]:
-    """Of the pixels [::step_y, ::step_x], which are picked out first so that a large image is never copied."""
+    """Return the shades of the pixels [::step_y, ::step_x]. Sampling comes first, to avoid copying a large image."""
     mask = solid[::step_y, ::step_x]
     if mask.shape != solid.shape:
-        picks = (step_x, 0, (1 - step_x) / 2, 0, step_y, (1 - step_y) / 2)
-        image = image.transform((mask.shape[1], mask.shape[0]), Image.Transform.AFFINE, picks)
+        sampling = (step_x, 0, (1 - step_x) / 2, 0, step_y, (1 - step_y) / 2)
+        image = image.transform((mask.shape[1], mask.shape[0]), Image.Transform.AFFINE, sampling)
     return np.asarray((np.asarray(image.convert("L")) // 4 * 3 + 64) * mask, np.int16)
 
 
 @cache
 def periods_of(length: int) -> list[int]:
-    """The lengths of cell that divide it."""
+    """Return the cell sizes that divide a length into two or more equal cells."""
     return [period for period in range(_MIN_CELL, length // 2 + 1) if length % period == 0]
 
 
@@ -81,11 +90,15 @@ def repeats_exactly(lines: Lines, period: int) -> bool:
 
 
 def repetition(lines: Lines, period: int, nudge: int) -> float:
-    """How much better the picture matches itself a period away than a nudge off that: 0 for no better, at most 1."""
+    """Measure how strongly the image repeats at a period, from 1 for exactly down to 0 or less for not at all.
+
+    The image is compared with itself shifted by the period, and with itself shifted by `nudge` pixels more or less.
+    """
     shades, length = lines.shades, len(lines.counts)
-    twice = np.concatenate([shades, shades], axis=1)  # so that the last cell is compared with the first
+    # The shift wraps around, so the last cell is compared with the first.
+    doubled = np.concatenate([shades, shades], axis=1)
 
     def difference(shift: int) -> float:
-        return int(np.abs(shades - twice[:, shift % length :][:, :length]).sum()) + 0.01 * shades.size
+        return int(np.abs(shades - doubled[:, shift % length :][:, :length]).sum()) + 0.01 * shades.size
 
     return max(-0.5, 1 - difference(period) / min(difference(period - nudge), difference(period + nudge)))

@@ -1,4 +1,4 @@
-"""Records to and from JSON and msgpack, and the format's JSON Schema."""
+"""Encodes and decodes sidecars as JSON or msgpack, and generates the format's JSON Schema."""
 
 import codecs
 import re
@@ -13,8 +13,8 @@ from assetproc.sidecar.sprites import Sprite
 
 Format = Literal["json", "msgpack"]
 
-# In the file these come before the keys that a frame inherits from Shape.
-_FRAME_HEAD = ("name", "rect", "rotated", "flip_x", "flip_y", "offset", "duration_ms", "size", "origin")
+# These keys are written first, before the keys that a frame inherits from Shape.
+_LEADING_FRAME_KEYS = ("name", "rect", "rotated", "flip_x", "flip_y", "offset", "duration_ms", "size", "origin")
 
 
 class SidecarError(ValueError):
@@ -26,17 +26,17 @@ class _Header(msgspec.Struct):
 
 
 def encode(record: Sprite | Model | Bundle, format: Format) -> bytes:
-    tree = {"assetproc": record.assetproc, **msgspec.to_builtins(record)}  # the mark leads the file
+    tree = {"assetproc": record.assetproc, **msgspec.to_builtins(record)}  # The format's version is the first key.
     for asset in tree["assets"].values() if isinstance(record, Bundle) else [tree]:
         if "frames" in asset:
-            asset["frames"] = [{key: f[key] for key in _FRAME_HEAD if key in f} | f for f in asset["frames"]]
-    return msgspec.msgpack.encode(tree) if format == "msgpack" else _lay_out(tree, b"\n") + b"\n"
+            asset["frames"] = [{key: f[key] for key in _LEADING_FRAME_KEYS if key in f} | f for f in asset["frames"]]
+    return msgspec.msgpack.encode(tree) if format == "msgpack" else _format_json(tree, b"\n") + b"\n"
 
 
 def decode(data: bytes) -> Sprite | Model | Bundle:
-    """Read either form, whatever the file was called."""
+    """Decode JSON or msgpack, telling them apart by the first byte. Raise SidecarError for bad data."""
     data = data.removeprefix(codecs.BOM_UTF8)
-    is_msgpack = data[:1] >= b"\x80"  # a map's first byte, with which no JSON starts
+    is_msgpack = data[:1] >= b"\x80"  # A msgpack map starts with such a byte, and JSON never does.
     read = msgspec.msgpack.decode if is_msgpack else msgspec.json.decode
     try:
         version = read(data, type=_Header).assetproc
@@ -45,8 +45,8 @@ def decode(data: bytes) -> Sprite | Model | Bundle:
                 f"it is in format {version}, and this assetproc reads up to {FORMAT_VERSION}; upgrade it"
             )
         record: Sprite | Model | Bundle = read(data, type=Sprite | Model | Bundle)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as fault:
-        raise SidecarError(f"it is damaged or is not a sidecar ({fault}); build it again") from None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise SidecarError(f"it is damaged or is not a sidecar ({error}); build it again") from None
     return record
 
 
@@ -54,7 +54,7 @@ def schema() -> dict[str, Any]:
     tree = msgspec.json.schema(Sprite | Model | Bundle)
     for name in ("Sprite", "Model", "Bundle"):
         tree["$defs"][name]["properties"]["assetproc"] = {"const": FORMAT_VERSION}
-    del tree["discriminator"]  # OpenAPI's keyword, which strict validators refuse
+    del tree["discriminator"]  # This keyword belongs to OpenAPI, and strict validators reject it.
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"assetproc sidecar, format {FORMAT_VERSION}",
@@ -66,21 +66,21 @@ _compact = msgspec.json.Encoder().encode
 _TRAILING_ZERO = re.compile(rb"\.0\b")
 
 
-def _lay_out(value: Any, newline: bytes) -> bytes:
-    """JSON with a line for each field, and each ring, box or sphere whole on its line."""
+def _format_json(value: Any, newline: bytes) -> bytes:
+    """Return indented JSON with one field per line, keeping each ring, box or sphere on a single line."""
     kind, inner = type(value), newline + b"  "
-    if kind is dict and value and not is_figure(value):
-        lines = [_compact(key) + b": " + _lay_out(item, inner) for key, item in value.items()]
+    if kind is dict and value and not is_simple_shape(value):
+        lines = [_compact(key) + b": " + _format_json(item, inner) for key, item in value.items()]
         return b"{" + inner + (b"," + inner).join(lines) + newline + b"}"
     first = type(value[0]) if kind is list and value else None
     if first is dict or first is list:
-        return b"[" + inner + (b"," + inner).join([_lay_out(item, inner) for item in value]) + newline + b"]"
+        return b"[" + inner + (b"," + inner).join([_format_json(item, inner) for item in value]) + newline + b"]"
     if kind is str or first is str:
         return msgspec.json.format(_compact(value), indent=0)
-    # No user's text is left here, so plain replacing is safe.
+    # The value holds no text from the user, so replacing punctuation cannot damage a string.
     return _TRAILING_ZERO.sub(b"", _compact(value)).replace(b",", b", ").replace(b":", b": ")
 
 
-def is_figure(fields: dict[str, Any]) -> bool:
-    """Whether it holds only points and lengths, as a box or a sphere does."""
+def is_simple_shape(fields: dict[str, Any]) -> bool:
+    """Return whether the fields are only points and lengths, as in a box or a sphere."""
     return set(map(type, fields.values())) <= {tuple, float}

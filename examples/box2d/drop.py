@@ -1,4 +1,4 @@
-"""Drops every sprite into a Box2D world, and steps it until they all rest."""
+"""Drops every sprite into a Box2D world, and runs the simulation until they all come to rest."""
 
 import argparse
 import sys
@@ -8,12 +8,12 @@ import pyb2d3 as b2d
 
 import assetproc
 
-PIXELS_PER_METER = 32  # sprite.pixels_per_meter: the scale at which Box2D takes the polygons unchanged
-IN_METERS = assetproc.Placement((0, 0), scale=1 / PIXELS_PER_METER, mirror_y=True)  # this world's y runs up
+PIXELS_PER_METER = 32  # This must match sprite.pixels_per_meter, or Box2D may alter the polygons.
+IN_METERS = assetproc.Placement((0, 0), scale=1 / PIXELS_PER_METER, mirror_y=True)  # In this world, y points up.
 
 
 def solid_polygons(frame, placement):
-    """Those of the frame's own shape and its named ones, but for sensors."""
+    """Return the polygons of the frame's own shape and of its named shapes, leaving out the sensors."""
     shapes = [shape for shape in (frame, *frame.shapes.values()) if not (shape.physics and shape.physics.sensor)]
     return [polygon for shape in shapes for polygon in assetproc.place_polygons(shape, placement)]
 

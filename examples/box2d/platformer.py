@@ -1,6 +1,6 @@
 """A platformer with no window: the hero runs along the floor, strikes a crate, and jumps up through a ledge.
 
-It prints a line of JSON for each step. Lengths are in tiles, which are a metre wide, and y runs down.
+It prints one line of JSON for each step. Lengths are in tiles, which are one metre wide, and y points down.
 """
 
 import argparse
@@ -13,11 +13,11 @@ import shapely
 
 import assetproc
 
-METERS = 1 / 32  # in a pixel, as sprite.pixels_per_meter has it
+METERS_PER_PIXEL = 1 / 32  # This must match sprite.pixels_per_meter.
 STEPS_PER_SECOND, STEPS_PER_FRAME = 60, 6
 RUN_SPEED, JUMP_SPEED, GRAVITY = 5, 14.5, 30
 IDLE, RUN, ATTACK = range(2), range(2, 8), range(8, 12)  # frames of hero.png
-GROUND, CRATE, LEDGE = range(4), [4], [5]  # frames of tiles.png, as in LEVEL
+GROUND, CRATE, LEDGE = range(4), [4], [5]  # frames of tiles.png, which are the digits in LEVEL
 LEVEL = """\
 .....................555..
 ..........................
@@ -28,7 +28,7 @@ LEVEL = """\
 
 
 def add_shape(body, shape):
-    """Adds a frame's own shape, or a named one. Of its physics, this takes `sensor` and `friction`."""
+    """Add a frame's own shape, or a named one, to a body. Only the physics keys `sensor` and `friction` are used."""
     definition = b2d.shape_def(enable_sensor_events=True)
     if shape.physics and shape.physics.sensor:
         definition.is_sensor, definition.density = True, 0
@@ -36,18 +36,18 @@ def add_shape(body, shape):
         definition.material = b2d.surface_material(friction=shape.physics.friction)
 
     if shape.primitive == "capsule":
-        a, b = ((x * METERS, y * METERS) for x, y in (shape.capsule.a, shape.capsule.b))
-        body.create_shape(definition, b2d.capsule(a, b, shape.capsule.radius * METERS))
+        a, b = ((x * METERS_PER_PIXEL, y * METERS_PER_PIXEL) for x, y in (shape.capsule.a, shape.capsule.b))
+        body.create_shape(definition, b2d.capsule(a, b, shape.capsule.radius * METERS_PER_PIXEL))
     else:
-        for polygon in assetproc.place_polygons(shape, assetproc.Placement((0, 0), scale=METERS)):
+        for polygon in assetproc.place_polygons(shape, assetproc.Placement((0, 0), scale=METERS_PER_PIXEL)):
             body.create_shape(definition, b2d.polygon(points=polygon))
 
 
 def add_ground(body, tiles):
-    """Joins tiles into chains. Apart, their corners would catch the hero even where they are flush."""
-    placed = (assetproc.place_polygons(tile, assetproc.Placement(at, scale=METERS)) for tile, at in tiles)
+    """Merge the tiles into chain shapes. As separate polygons, even level tiles would catch the hero's feet."""
+    placed = (assetproc.place_polygons(tile, assetproc.Placement(at, scale=METERS_PER_PIXEL)) for tile, at in tiles)
     joined = shapely.union_all([shapely.Polygon(polygon) for polygons in placed for polygon in polygons])
-    # A chain is solid from one side, so its direction matters.
+    # A chain is solid from one side only, so its winding matters.
     for ring in shapely.get_rings(shapely.get_parts(shapely.orient_polygons(joined.simplify(0)))):
         body.create_chain(b2d.chain_def(ring.coords[:-1], is_loop=True))
     for segment in body.shapes:
@@ -55,22 +55,22 @@ def add_ground(body, tiles):
 
 
 def placement(body):
-    return assetproc.Placement(body.position, scale=METERS)
+    return assetproc.Placement(body.position, scale=METERS_PER_PIXEL)
 
 
 class Game:
     def __init__(self, hero, tiles):
         self.hero, self.tiles = hero, tiles
         self.world = b2d.World(gravity=(0, GRAVITY))
-        add_ground(self.world.create_static_body(), self.find(GROUND))
-        self.crates = [self.add_tile(tile, at) for tile, at in self.find(CRATE)]
-        self.ledges = [self.add_tile(tile, at) for tile, at in self.find(LEDGE)]
+        add_ground(self.world.create_static_body(), self.find_tiles(GROUND))
+        self.crates = [self.add_tile(tile, at) for tile, at in self.find_tiles(CRATE)]
+        self.ledges = [self.add_tile(tile, at) for tile, at in self.find_tiles(LEDGE)]
         self.body = self.world.create_dynamic_body(position=(1, 3))
         self.solid = None
-        self.underfoot = 0  # how many shapes the feet overlap
+        self.foot_contacts = 0  # how many shapes the feet overlap
 
-    def find(self, kinds):
-        """Each tile of those kinds in the level, with its place."""
+    def find_tiles(self, kinds):
+        """Return the frame and the position of each tile in the level that is one of `kinds`."""
         cells = ((digit, (x, y)) for y, row in enumerate(LEVEL.splitlines()) for x, digit in enumerate(row))
         return [(self.tiles[int(digit)], at) for digit, at in cells if digit != "." and int(digit) in kinds]
 
@@ -79,8 +79,8 @@ class Game:
         add_shape(body, tile)
         return tile, body
 
-    def wear(self, frame):
-        """Steady shapes are the same in every frame, so they are made once and keep their contacts."""
+    def set_body_shapes(self, frame):
+        """Rebuild the body if its shapes changed. With `steady` they never do, so the body keeps its contacts."""
         solid = frame.shapes["body"], frame.shapes["feet"]
         if solid != self.solid:
             old, self.solid = self.body, solid
@@ -91,27 +91,28 @@ class Game:
             for shape in solid:
                 add_shape(self.body, shape)
 
-    def strikes(self, frame):
-        """Whether the sword meets a crate. Its box changes with every frame, so it stays out of Box2D."""
+    def sword_hits_crate(self, frame):
+        """Test the sword without Box2D, because its shape changes with every frame."""
         sword, at = frame.shapes.get("hit"), placement(self.body)
         return any(sword and assetproc.collide_frames(sword, at, tile, placement(body)) for tile, body in self.crates)
 
     def step(self, index, speed):
         frame = self.hero[index]
-        self.wear(frame)
+        self.set_body_shapes(frame)
         self.body.linear_velocity = speed, self.body.linear_velocity[1]
-        for tile, body in self.ledges:  # in C, a pre-solve callback would do this
+        for tile, body in self.ledges:  # With Box2D's C API, you would use a pre-solve callback for this.
             if tile.physics and tile.physics.one_way:
-                body.enabled = self.body.position[1] < body.position[1] + 2 * METERS
+                body.enabled = self.body.position[1] < body.position[1] + 2 * METERS_PER_PIXEL
         self.world.step(1 / STEPS_PER_SECOND, 4)
 
-        events = self.world.get_sensor_events()  # the feet are the world's only sensor
-        self.underfoot += events.begin_count - events.end_count
+        events = self.world.get_sensor_events()  # The feet are the only sensor in the world.
+        self.foot_contacts += events.begin_count - events.end_count
         x, y = (round(value, 4) for value in self.body.position)
-        print(json.dumps({"frame": index, "x": x, "y": y, "floor": self.underfoot > 0, "hit": self.strikes(frame)}))
+        hit = self.sword_hits_crate(frame)
+        print(json.dumps({"frame": index, "x": x, "y": y, "floor": self.foot_contacts > 0, "hit": hit}))
 
     def jump(self):
-        if self.underfoot:
+        if self.foot_contacts:
             self.body.linear_velocity = 0, -JUMP_SPEED
 
     def play(self, animation, seconds, speed=0):

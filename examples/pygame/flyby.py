@@ -1,4 +1,4 @@
-"""A ship flies past a turning wing. Both turn red while their marker rings overlap."""
+"""A ship flies past a rotating wing. Both turn red while their hitboxes overlap."""
 
 import argparse
 import math
@@ -19,7 +19,7 @@ def load(sidecars, name):
 
 
 def draw(screen, frame, image, position, rotation, color):
-    # pygame turns anticlockwise, in degrees, about the centre, which is these frames' origin.
+    # pygame rotates anticlockwise, in degrees, about the image's centre. These frames have their origin there too.
     picture = pygame.transform.rotate(image, -math.degrees(rotation))
     picture.fill(color, special_flags=pygame.BLEND_RGB_MULT)
     screen.blit(picture, picture.get_rect(center=position))

@@ -1,4 +1,4 @@
-"""The spritemap JSON of Adobe Animate's texture atlases. Its frames are the parts that Animation.json assembles."""
+"""Reads the spritemap JSON of Adobe Animate. Each frame is one of the parts that Animation.json assembles."""
 
 import json
 from typing import Any
@@ -18,12 +18,12 @@ def read_pages(data: bytes) -> list[Page]:
     if not isinstance(listed, list):
         return []
     sprites = (member(entry, "SPRITE") for entry in listed)
-    cells, caveats = read_cells(((text_at(sprite, "name"), sprite) for sprite in sprites), _cell)
-    return [Page(*image_and_size(tree.get("meta")), cells, caveats=caveats)]
+    cells, warnings = read_cells(((text_at(sprite, "name"), sprite) for sprite in sprites), _read_sprite)
+    return [Page(*image_and_size(tree.get("meta")), cells, caveats=warnings)]
 
 
-def _cell(name: str, entry: Any) -> Cell:
-    # As in Sparrow's XML, a rotated part was turned clockwise, and its w and h are those that are stored.
+def _read_sprite(name: str, entry: Any) -> Cell:
+    # A rotated part was turned clockwise. Its w and h are measured as it lies in the image.
     sprite = typed(entry, _Sprite)
     rect = sprite.rounded()
     return Cell(name, rect, upright_size(rect, sprite.rotated), turns=int(sprite.rotated))

@@ -1,4 +1,4 @@
-"""Sparrow and Starling's XML, with the flips that HaxeFlixel adds."""
+"""Reads the atlas XML of Sparrow and Starling, including the flips that HaxeFlixel adds."""
 
 from collections.abc import Iterator
 from xml.etree import ElementTree
@@ -11,24 +11,25 @@ def read_pages(data: bytes) -> list[Page]:
     root = ElementTree.fromstring(data.lstrip())
     if root.tag != "TextureAtlas":
         return []
-    cells, caveats = read_cells(_entries(root), _cell)
-    return [Page(root.get("imagePath", ""), None, cells, caveats=caveats)]
+    cells, warnings = read_cells(_subtextures(root), _read_subtexture)
+    return [Page(root.get("imagePath", ""), None, cells, caveats=warnings)]
 
 
-def _entries(root: ElementTree.Element) -> Iterator[tuple[str, dict[str, str]]]:
+def _subtextures(root: ElementTree.Element) -> Iterator[tuple[str, dict[str, str]]]:
+    """Yield the name and the attributes of each SubTexture element."""
     pivots: dict[str, dict[str, str]] = {}
     for entry in root.iter("SubTexture"):
-        # Adobe Animate gives the pivot only on an animation's first frame, and Starling carries it to the others.
+        # Adobe Animate writes a pivot only on an animation's first frame. Starling reuses it for the later frames.
         name = entry.get("name", "")
         animation = name.rstrip("0123456789")
         if own := {key: value for key, value in entry.attrib.items() if key.startswith("pivot")}:
             pivots[animation] = own
-        # Sparrow's first version has w and h.
+        # Sparrow's first version wrote w and h for width and height.
         sides = {side: entry.attrib[side[0]] for side in ("width", "height") if side[0] in entry.attrib}
         yield name, pivots.get(animation, {}) | sides | entry.attrib
 
 
-def _cell(name: str, attributes: dict[str, str]) -> Cell:
+def _read_subtexture(name: str, attributes: dict[str, str]) -> Cell:
     def number(key: str, default: float | None = None) -> float:
         if key not in attributes and default is not None:
             return default
@@ -40,7 +41,7 @@ def _cell(name: str, attributes: dict[str, str]) -> Cell:
     rotated, flip_x, flip_y = (
         attributes.get(key, "").lower() in ("true", "1") for key in ("rotated", "flipX", "flipY")
     )
-    # Unlike TexturePacker's JSON, this gives a rotated frame's width and height as they are stored.
+    # A rotated frame's width and height are measured as it lies in the image.
     rect = round(number("x")), round(number("y")), round(number("width")), round(number("height"))
     size = width, height = upright_size(rect, rotated)
     left = top = 0

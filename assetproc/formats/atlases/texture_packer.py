@@ -6,7 +6,7 @@ images under `textures`.
 
 import json
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -53,7 +53,7 @@ class _Frame(Struct, rename="camel"):
 
 class _MonoGameFrame(Struct):
     frame: JsonRect
-    rotated: Literal[0, 90] = 0  # degrees clockwise
+    rotated: int = 0  # degrees clockwise
     size: _Size | None = None  # before trimming
     offset: _Point | None = None
     pivot: _Point | None = None
@@ -136,6 +136,8 @@ def _read_frame(name: str, entry: Any) -> Cell:
 
 def _read_monogame_frame(name: str, entry: Any) -> Cell:
     frame = typed(entry, _MonoGameFrame)
+    if frame.rotated not in (0, 90):
+        raise ValueError("it is rotated by neither 0 nor 90 degrees")
     # Unlike in the other layouts, a rotated frame's w and h are measured as it lies in the image.
     rect, turns = frame.frame.rounded(), frame.rotated // 90
     size = (round(frame.size.w), round(frame.size.h)) if frame.size else upright_size(rect, turns)

@@ -86,7 +86,7 @@ def test_aseprites_tags_durations_and_slices(game):
 
 
 def test_monogame_extendeds_frames_are_untrimmed_and_upright(tmp_path):
-    untrimmed = {"frame": MONOGAME_FRAMES["turned"]["frame"], "rotated": 90}
+    untrimmed = {"frame": MONOGAME_FRAMES["turned"]["frame"], "rotated": 90.0}
     result = with_atlas(tmp_path, "a.json", monogame(MONOGAME_FRAMES | {"whole": untrimmed}))
     assert result.diagnostics == []
     assert [(frame.name, frame.rect, frame.rotated, frame.size, frame.hull) for frame in result.record.frames] == [

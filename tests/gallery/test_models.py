@@ -74,13 +74,6 @@ def test_without_colliders_the_gap_is_of_the_tightest_volumes(preview):
     assert (boxed.pieces, boxed.vertices, boxed.triangles) == (1, 8, 36)
 
 
-def test_parts_that_fill_a_room_are_the_worst_fit_however_low_the_room(preview):
-    walls = [((x, 1, 0), (1, 2, 40)) for x in (0, 39)] + [((1, 1, z), (38, 2, 1)) for z in (0, 39)]
-    hall = blocks_obj(((0, 0, 0), (40, 1, 40)), ((0, 3, 0), (40, 1, 40)), *walls)
-    _, figures = preview(hall, volumes=("parts",), max_parts=1)
-    assert (figures.gap, figures.fit) == (pytest.approx(1, abs=0.02), 0)
-
-
 @pytest.mark.parametrize(
     ("collider", "summary", "pieces", "gap"),
     [("dynamic", "box", 3, 0), ("mesh", "mesh", 1, 0), ("box", "box", 1, 1), ("hull", "hull", 1, 1)],

@@ -43,9 +43,6 @@ def model_advice(model: Model, scene: Scene, settings: ModelSettings, judge: Jud
         yield Advice("By its name no node is art, so no collider can be fitted. Rename those that are.")
         return
     kind = volume_kinds(model)[0]
-    if now.fills_room:
-        yield Advice("The parts fill a room. To keep rooms and doorways open:", _STATIC)
-        return
     tighter: tuple[Volume, ...] = ("obb", "hull")
     for volume in () if model.colliders else tighter:
         if (kind == "box" or VOLUMES.index(volume) < VOLUMES.index(kind)) and trial(volumes=(volume,)).fit >= TIGHT:

@@ -9,7 +9,6 @@ from assetproc.gallery.model.layers import volume_kinds, volume_layer
 from assetproc.geometry.volumes.cloud import spread_directions
 from assetproc.geometry.volumes.gaps import GapFinder
 from assetproc.kinds.model.colliders.nodes import Soup, nodes_of, soup_of, tolerance_for
-from assetproc.kinds.model.colliders.rooms import filled_room_warnings
 from assetproc.kinds.model.scene import Scene
 from assetproc.settings.model import ModelSettings
 from assetproc.sidecar.models import Box3, Model
@@ -22,14 +21,13 @@ _BALL = spread_directions(400)
 class Rating(NamedTuple):
     gap: float
     fit: float  # from 0 to 1; the gallery ranks by it
-    fills_room: bool = False
 
 
 class Judge:
     """Rates records of one scene."""
 
     def __init__(self, box: Box3, scene: Scene, settings: ModelSettings) -> None:
-        self._scene, self._settings = scene, settings
+        self._scene = scene
         self._tolerance = tolerance_for(Soup(np.array([box.min, box.max]), np.empty((0, 3), int)), settings)
 
     def rate(self, model: Model) -> Rating | None:
@@ -38,9 +36,7 @@ class Judge:
             return self._rating(model.collider_gap or 0)
         if model.triangles > _MAX_TRIANGLES:
             return None
-        gap = self._gap_of_volumes(model)
-        # A room is small beside its level, so it may be within the tolerance.
-        return Rating(gap, 0, True) if filled_room_warnings(model, self._scene, self._settings) else self._rating(gap)
+        return self._rating(self._gap_of_volumes(model))
 
     @cached_property
     def _finder(self) -> GapFinder:

@@ -31,11 +31,6 @@ _SWEEPS_TRIED = 4
 _SWEEP_DIRECTIONS = unit(np.array([step for step in product([0.0, 1, -1], repeat=3) if step > (0, 0, 0)]))
 
 
-def padded_volume(points: Floats) -> float:
-    """The volume of the points' hull, with the padding."""
-    return padded(*hull_size(points))
-
-
 def padded(volume: float, area: float) -> float:
     return volume + _PADDING * area / 2
 
@@ -43,16 +38,14 @@ def padded(volume: float, area: float) -> float:
 class Concavity(NamedTuple):
     sample: Piece  # enough of the triangles to choose a cut by
     volumes: Floats  # for each of those, the volume between it and the hull in front of it
-    total: float  # about how much of the hull is empty
     hull: Polytope  # of enough of the vertices to judge it by
     hull_volume: float  # padded
 
 
 def concavity(piece: Piece) -> Concavity:
     areas = np.sqrt(squares(area_vectors(piece.vertices[piece.triangles])))
-    area = areas.sum()
     if len(areas) > _SAMPLE_TRIANGLES:  # the large ones, and a fixed random choice of the others
-        chances = np.minimum(1, _SAMPLE_TRIANGLES / 2 * (areas / (area or 1) + 1 / len(areas)))
+        chances = np.minimum(1, _SAMPLE_TRIANGLES / 2 * (areas / (areas.sum() or 1) + 1 / len(areas)))
         chances[piece.sources == INSIDE] = 1
         chosen = np.flatnonzero(np.random.default_rng(0).random(len(areas)) < chances)
         piece, areas = subset(piece, chosen), (areas / chances)[chosen]
@@ -63,9 +56,7 @@ def concavity(piece: Piece) -> Concavity:
     distances = np.maximum(hull.offsets - faces.mean(axis=1) @ hull.normals.T, 1e-12)
     depths = 1 / np.maximum((unit(area_vectors(faces)) @ hull.normals.T / distances).max(axis=1), 1e-9)
     volumes = areas * np.where(depths > 2 * ON_PLANE, depths, 0)
-    padding = _PADDING * hull.areas.sum() / 2
-    uncovered = max(0, padding - _PADDING * area)  # all that a flat piece has to show
-    return Concavity(piece, volumes, min(volumes.sum(), hull.volume) + uncovered, hull, hull.volume + padding)
+    return Concavity(piece, volumes, hull, padded(hull.volume, hull.areas.sum()))
 
 
 class Cut(NamedTuple):
@@ -85,7 +76,7 @@ def candidate_cuts(found: Concavity) -> list[Cut]:
         pieces = split(found.sample, plane)
         if all(len(piece.triangles) for piece in pieces):
             halves = [subsample(piece.vertices, _HULL_POINTS) for piece in pieces]
-            cuts.append(Cut(plane, float(_cost(*map(padded_volume, halves)) - bonus), halves))
+            cuts.append(Cut(plane, float(_cost(*(padded(*hull_size(half)) for half in halves)) - bonus), halves))
     return [cuts[index] for index in ranked(np.array([cut.cost for cut in cuts]))]
 
 

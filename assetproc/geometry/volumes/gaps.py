@@ -11,7 +11,7 @@ import numpy as np
 from assetproc.geometry.arrays import Floats, Indices
 from assetproc.geometry.volumes.polytope import Polytope, convex_hull, random_points, subsample
 from assetproc.geometry.volumes.rounding import ROUNDING
-from assetproc.geometry.volumes.surface import Surface, middle_and_diagonal
+from assetproc.geometry.volumes.surface import Surface
 from assetproc.geometry.volumes.topology import edge_keys, edges, welded
 from assetproc.geometry.volumes.vectors import area_vectors, cross, squares, unit
 
@@ -40,7 +40,8 @@ class GapFinder:
     """Measures gaps to one mesh. It searches hardest for those of about `tolerance`."""
 
     def __init__(self, vertices: Floats, triangles: Indices, tolerance: float) -> None:
-        self._center, self._size = middle_and_diagonal(vertices)
+        low, high = vertices.min(axis=0), vertices.max(axis=0)
+        self._center, self._size = (low + high) / 2, float(np.sqrt(squares(high - low))) or 1.0
         # Rounding alone may stand a shape off its mesh by this much, which counts as no gap. Far from the origin
         # it could hide a doorway, so it is kept well within the tolerance.
         self._noise = 1e-5 + min(32 * ROUNDING * np.abs(vertices).max(), tolerance / 10) / self._size

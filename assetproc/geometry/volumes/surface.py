@@ -13,7 +13,7 @@ import trimesh
 from scipy.spatial import KDTree
 
 from assetproc.geometry.arrays import Floats, Indices, Mask
-from assetproc.geometry.volumes.vectors import area_vectors, cross, squares
+from assetproc.geometry.volumes.vectors import area_vectors, squares
 
 _AIR = 0.25 + 0.01  # the winding number under which a point is air, and room for the error of the patches
 _FAR = 2.5  # in a group's radii: from here on it counts as a patch
@@ -82,24 +82,6 @@ class Surface:
             angles += np.bincount(point, _solid_angles(faces - points[point, None]), len(points))
         return angles < 4 * np.pi * _AIR
 
-    def sides_hit(self, points: Floats) -> Indices:
-        """How many of the six rays from each point along the axes meet the mesh."""
-
-        def is_in_line(level: _Level, point: Indices, group: Indices) -> Mask:
-            is_within = (level.low[group] <= points[point]) & (points[point] <= level.high[group])
-            is_crossed: Mask = is_within.sum(axis=1) >= 2
-            return is_crossed
-
-        hits = np.zeros((len(points), 3, 2), bool)
-        for point, faces in self._reached(len(points), is_in_line):
-            spokes = faces - points[point, None]
-            weights = cross(spokes[:, [1, 2, 0]], spokes[:, [2, 0, 1]])  # of each corner, as seen along each axis
-            pair, axis = np.nonzero((weights > 0).all(axis=1) | (weights < 0).all(axis=1))
-            is_ahead = (np.abs(weights) * spokes).sum(axis=1)[pair, axis] > 0
-            hits[point[pair], axis, is_ahead.astype(int)] = True
-        counts: Indices = hits.sum(axis=(1, 2))
-        return counts
-
     def _reached(
         self, count: int, enters: Callable[[_Level, Indices, Indices], Mask]
     ) -> Iterator[tuple[Indices, Floats]]:
@@ -117,12 +99,6 @@ class Surface:
                 point, group = point.repeat(each), (group[:, None] * each + np.arange(each)).ravel()
                 entered = np.flatnonzero(enters(level, point, group))
                 stack.append((depth + 1, point[entered], group[entered]))
-
-
-def middle_and_diagonal(vertices: Floats) -> tuple[Floats, float]:
-    """Of their box: what to move and scale a mesh by, to make a Surface of it."""
-    low, high = vertices.min(axis=0), vertices.max(axis=0)
-    return (low + high) / 2, float(np.sqrt(squares(high - low))) or 1.0
 
 
 def _in_tree_order(faces: Floats, depth: int) -> Floats:

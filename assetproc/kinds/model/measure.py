@@ -38,10 +38,6 @@ def measure_model(sources: Sources, settings: ModelSettings) -> tuple[Model, lis
         from assetproc.kinds.model.volumes import add_volumes
 
         model = add_volumes(model, scene.meshes, settings)
-    if "parts" in settings.volumes:
-        from assetproc.kinds.model.colliders.rooms import filled_room_warnings
-
-        warnings += filled_room_warnings(model, scene, settings)
     if settings.collider != "none":
         from assetproc.kinds.model.colliders.choice import add_colliders
 

@@ -1,5 +1,7 @@
 """A volume becomes its record here: sized to a cloud of points, rounded to 32 bits, then verified as rounded."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from assetproc.diagnostics import AssetError, Code
@@ -10,11 +12,13 @@ from assetproc.geometry.volumes.boxes import enclosing_box
 from assetproc.geometry.volumes.capsules import enclosing_capsule
 from assetproc.geometry.volumes.cloud import Cloud, batches
 from assetproc.geometry.volumes.hulls import enclosing_hull
-from assetproc.geometry.volumes.parts import Part
 from assetproc.geometry.volumes.rounding import rounded
 from assetproc.geometry.volumes.spheres import min_sphere
 from assetproc.sidecar.base import Point3
 from assetproc.sidecar.models import Capsule, Hull, OrientedBox, Sphere
+
+if TYPE_CHECKING:
+    from assetproc.geometry.volumes.parts import Part
 
 
 def placed_cloud(vertices: Floats, matrix: Floats) -> list[Floats]:
@@ -56,7 +60,7 @@ def hull(outer_vertices: Floats, limit: int, cloud: Cloud) -> Hull:
     return Hull(points(vertices), triples(triangles))
 
 
-def require_cover(parts: list[Part], vertices: Floats, triangles: Indices) -> None:
+def require_cover(parts: "list[Part]", vertices: Floats, triangles: Indices) -> None:
     """The parts' shares of each of the mesh's triangles must add up to it."""
     pieces = np.concatenate([part.vertices[part.triangles] for part in parts])
     sources = np.concatenate([part.sources for part in parts])

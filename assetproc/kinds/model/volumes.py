@@ -18,7 +18,6 @@ from assetproc.geometry.volumes.capsules import capsule_segment
 from assetproc.geometry.volumes.cloud import BATCH, Cloud, batches
 from assetproc.geometry.volumes.hulls import outer_vertices
 from assetproc.geometry.volumes.orientation import box_axes
-from assetproc.geometry.volumes.parts import Part, convex_parts
 from assetproc.geometry.volumes.polytope import ExactHull, hull_vertices
 from assetproc.kinds.model import verified
 from assetproc.kinds.model.instances import factors, mesh_key
@@ -51,7 +50,7 @@ def add_volumes(model: Model, meshes: Sequence[Mesh], settings: ModelSettings) -
     geometries, whole = list(model.geometries), _WholeModel(meshes, settings)
     with np.errstate(over="ignore"):  # a volume too large for 32 bits fails its verification
         for indices in alike.values():
-            searches = _Searches(meshes[indices[0]], settings)
+            searches = _Searches([meshes[index] for index in indices], settings)
             for index in indices:
                 geometry = _Geometry(meshes[index], searches)
                 volumes = {name: _FITTERS[name](geometry) for name in settings.volumes}
@@ -70,8 +69,8 @@ def add_volumes(model: Model, meshes: Sequence[Mesh], settings: ModelSettings) -
 class _Searches:
     """What the searches found for one mesh, in its own space."""
 
-    def __init__(self, mesh: Mesh, settings: ModelSettings) -> None:
-        self.vertices, self.triangles, self.settings = mesh.vertices.astype(float), mesh.triangles, settings
+    def __init__(self, instances: Sequence[Mesh], settings: ModelSettings) -> None:
+        self._instances, self.vertices, self.settings = instances, instances[0].vertices.astype(float), settings
         self._found: dict[Hashable, Floats] = {}
 
     @cached_property
@@ -83,13 +82,21 @@ class _Searches:
         return outer_vertices(self.hull, self.settings.max_hull_vertices)
 
     @cached_property
-    def parts(self) -> list[tuple[Part, Floats]]:
-        """Each part, and its outer vertices."""
-        parts = convex_parts(self.vertices, self.triangles, self.settings.max_parts)
-        verified.require_cover(parts, self.vertices, self.triangles)
-        return [
-            (part, outer_vertices(ExactHull(part.hull_vertices), self.settings.max_hull_vertices)) for part in parts
-        ]
+    def parts(self) -> list[tuple[Floats, Floats]]:
+        """For each part, the (n, 3) points that it must contain and its (k, 3) outer vertices."""
+        from assetproc.geometry.volumes.parts import solid_parts  # only this volume needs trimesh
+
+        # A node may stretch a cube into a wall, so each axis is first stretched about as much as any node stretches
+        # it. The factors are powers of two, so that dividing by them restores the vertices exactly.
+        scales = np.max([np.linalg.norm(mesh.transform[:3, :3], axis=0) for mesh in self._instances], axis=0)
+        scales = np.maximum(scales, 1e-6 * scales.max() or 1)
+        stretch = 2 ** np.log2(scales / scales.max()).round()
+        settings, vertices, triangles = self.settings, self.vertices * stretch, self._instances[0].triangles
+        tolerance = None if settings.tolerance == "auto" else settings.tolerance * (stretch / scales).min()
+        parts = solid_parts(vertices, triangles, tolerance, settings.max_parts)
+        verified.require_cover(parts, vertices, triangles)
+        limit = settings.max_hull_vertices
+        return [(it.vertices / stretch, outer_vertices(ExactHull(it.hull_vertices / stretch), limit)) for it in parts]
 
     def turned(self, search: Callable[[Floats], Floats], points: Floats, matrix: Floats) -> tuple[Floats, float]:
         """The rows that a search finds for the points under a matrix, less its translation and its returned scale."""
@@ -124,8 +131,8 @@ class _Geometry:
     def parts(self) -> list[Hull]:
         matrix, limit = self.matrix, self.settings.max_hull_vertices
         return [
-            verified.hull(transformed(outer, matrix), limit, verified.placed_cloud(part.vertices, matrix))
-            for part, outer in self._searches.parts
+            verified.hull(transformed(outer, matrix), limit, verified.placed_cloud(points, matrix))
+            for points, outer in self._searches.parts
         ]
 
     def local_box(self) -> Box3:

@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial import ConvexHull
 
 from assetproc.geometry.volumes.hulls import enclosing_hull, outer_vertices
-from assetproc.geometry.volumes.parts import convex_parts
+from assetproc.geometry.volumes.parts import solid_parts
 from assetproc.geometry.volumes.polytope import ExactHull
 from tests.geometry.volumes import solids
 from tests.geometry.volumes.judges import hull_volume, in_parts, on_surface
@@ -11,7 +11,8 @@ from tests.geometry.volumes.judges import hull_volume, in_parts, on_surface
 
 def parts(solid, limit=8):
     found = [
-        enclosing_hull(outer_vertices(ExactHull(part.hull_vertices), 64), 64) for part in convex_parts(*solid, limit)
+        enclosing_hull(outer_vertices(ExactHull(part.hull_vertices), 64), 64)
+        for part in solid_parts(*solid, None, limit)
     ]
     assert len(found) <= limit
     assert in_parts(found, on_surface(*solid)).all()
@@ -58,6 +59,16 @@ def test_shapes_made_of_boxes_are_met_exactly_by_the_fewest_parts(solid, count, 
 def test_a_doorway_stays_open_to_its_corners(times):
     opening = solids.subdivided(solids.box((2.001, 0, 0), (2.999, 1.999, 0.25)), 2)[0]
     assert not in_parts(parts(solids.subdivided(solids.doorway(), times)), opening).any()
+
+
+@pytest.mark.parametrize(("length", "height"), [(500, 3), (12, 9)])
+@pytest.mark.parametrize("unit", [0.01, 100])
+def test_a_doorway_stays_open_in_a_long_or_tall_wall_in_any_units(length, height, unit):
+    blocks = ((0, 0, 0), (4, height, 0.25)), ((5, 0, 0), (length, height, 0.25)), ((4, 2, 0), (5, height, 0.25))
+    vertices, triangles = solids.together(*(solids.box(*block) for block in blocks))
+    found = parts((vertices * unit, triangles))
+    assert len(found) == 3
+    assert not in_parts(found, solids.box((4.01, 0, 0), (4.99, 1.99, 0.25))[0] * unit).any()
 
 
 @pytest.mark.parametrize("solid", [solids.ball(), solids.cylinder()], ids=["ball", "cylinder"])

@@ -153,6 +153,21 @@ def test_every_node_that_draws_a_mesh_gets_its_parts():
     assert [len(geometry.parts) for geometry in measured(*meshes, wanted=("parts",)).geometries] == [2] * 20
 
 
+def test_a_doorway_stays_open_in_a_cube_that_its_node_stretches_into_a_wall():
+    blocks = ((0, 0, 0), (0.5, 1, 1)), ((0.52, 0, 0), (1, 1, 1)), ((0.5, 0.7, 0), (0.52, 1, 1))
+    wall = node(solids.together(*(solids.box(*block) for block in blocks)), matrix(np.diag([50, 3, 0.25])))
+    [geometry] = measured(wall, wanted=("parts",)).geometries
+    assert len(geometry.parts) == 3
+    assert not judges.in_parts(map(fields, geometry.parts), [(25.5, 1, 0.1)]).any()
+
+
+@pytest.mark.parametrize(("tolerance", "count"), [(9, 2), (11, 1)])
+def test_the_tolerance_of_parts_is_in_the_sidecars_units_and_holds_for_the_largest_node(tolerance, count):
+    meshes = [node(solids.ell(), matrix(np.eye(3) * scale)) for scale in (1, 10)]  # one hull has a gap of 1, or 10
+    model = measured(*meshes, wanted=("parts",), tolerance=tolerance)
+    assert [len(geometry.parts) for geometry in model.geometries] == [count] * 2
+
+
 def test_a_scene_too_large_to_keep_in_memory_gets_its_volumes():
     vertices, triangles = solids.box()
     dense = np.vstack([vertices, np.zeros((15_000, 3))]), triangles

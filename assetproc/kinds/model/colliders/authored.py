@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from assetproc.diagnostics import Code, Diagnostic, warning
 from assetproc.engines.node_names import role_of
 from assetproc.geometry.volumes.cloud import extremes, spread_directions
-from assetproc.geometry.volumes.polytope import hull_size, hull_vertices
+from assetproc.geometry.volumes.parts import matches_its_hull
+from assetproc.geometry.volumes.polytope import hull_vertices
 from assetproc.geometry.volumes.topology import connected_triangles, welded, wound_outward
-from assetproc.geometry.volumes.vectors import area_vectors, squares
 from assetproc.kinds.model.colliders.convex import Convex, Fitter
 from assetproc.kinds.model.colliders.nodes import Node, Soup, listed, soup_of
 from assetproc.kinds.model.scene import Scene
@@ -89,9 +89,7 @@ def _is_convex(soup: Soup, settings: ModelSettings) -> bool:
     vertices, triangles = welded(soup.vertices - soup.vertices[0], soup.triangles)
     # Each triangle once: the inside of a two-sided mesh would count as air.
     triangles = wound_outward(vertices, triangles[np.unique(np.sort(triangles), return_index=True, axis=0)[1]])
-    vectors = area_vectors(vertices[triangles])
-    volume, area = (vectors * vertices[triangles[:, 0]]).sum() / 3, np.sqrt(squares(vectors)).sum()
-    if np.allclose((volume, area), hull_size(vertices), rtol=1e-4, atol=0):  # the usual case, and quick to tell
+    if matches_its_hull(vertices, triangles):
         return True
     limit = _MAX_ERROR * soup.diagonal
     fitter = Fitter(Soup(vertices, triangles), limit, replace(settings, max_hull_vertices=_MOST_HULL_VERTICES))

@@ -12,10 +12,10 @@ from assetproc.geometry.transforms import IDENTITY, transformed
 from assetproc.geometry.volumes.boxes import CUBE, rotation_axes
 from assetproc.geometry.volumes.capsules import capsule_segment
 from assetproc.geometry.volumes.cloud import batches, spread_directions
-from assetproc.geometry.volumes.fewest_parts import fewest_parts
 from assetproc.geometry.volumes.gaps import GapFinder
 from assetproc.geometry.volumes.hulls import outer_vertices
 from assetproc.geometry.volumes.orientation import box_axes
+from assetproc.geometry.volumes.parts import fewest_parts
 from assetproc.geometry.volumes.polytope import ExactHull, subsample
 from assetproc.geometry.volumes.rounding import ROUNDING
 from assetproc.geometry.volumes.vectors import unit

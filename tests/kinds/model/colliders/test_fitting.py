@@ -211,12 +211,6 @@ def test_the_colliders_of_a_random_prop_hold_it_and_have_no_more_gap_than_is_wri
     assert bool(warnings) == (model.collider_gap > 0.06 * np.linalg.norm(np.subtract(model.box.max, model.box.min)))
 
 
-@pytest.mark.parametrize(("solid", "warns"), [(inside_out(solids.box()), True), (solids.table(), False)])
-def test_the_volume_parts_warns_when_it_fills_a_room(game, solid, warns):
-    _, warnings = built(game, "none", ("Level", solid), volumes=("parts",))
-    assert [warning.startswith("loose-fit: the parts of 'Level' fill a room") for warning in warnings] == [True] * warns
-
-
 def test_a_model_without_triangles_has_an_empty_list(game):
     model, [warning] = built(game, "dynamic", ("Empty", None))
     assert (model.colliders, model.collider_gap, warning[:6]) == ([], 0, "empty:")

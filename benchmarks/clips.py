@@ -1,4 +1,4 @@
-"""The cost of --clips, beside a three.js script that samples, and how it grows with the keys. Needs Linux and node.
+"""Time --clips against a three.js script that samples poses, and on ever longer clips. Needs Linux and node.
 
     python benchmarks/clips.py [--runs N] [FOLDER]
 
@@ -20,7 +20,7 @@ LIMBS, LIMB_JOINTS, JOINT_VERTICES, RATE = 5, 12, 330, 120
 
 
 def motion_capture(path, seconds):
-    """A creature of 61 joints and 19,800 vertices that roams and flails, with every joint keyed in every frame."""
+    """Write a GLB of a creature with 61 joints and 19,800 vertices, with every joint keyed in every frame."""
     random = np.random.default_rng(0)
     chunks, accessors = [], []
 
@@ -82,7 +82,7 @@ def motion_capture(path, seconds):
 
 
 def cost(command, runs):
-    """CPU seconds and MiB."""
+    """Return the command's median CPU seconds and memory in MiB."""
     results = [launch(command, ["memory"]) for _ in range(runs)]
     return median(each["CPU"] for each in results), median(each["memory"] for each in results) / 2**20
 

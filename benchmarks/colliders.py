@@ -1,8 +1,8 @@
-"""The time, memory and fit of `--collider`. Needs Linux.
+"""Measure the time, memory and fit of `--collider`. Needs Linux.
 
     python benchmarks/colliders.py [--props FOLDER] [--level FILE]
 
-Without either, it times inputs that it makes itself, as whole builds. CPU and memory count the worker too.
+With no options, it generates its own models and times whole builds of them. CPU and memory include the worker process.
 """
 
 import argparse
@@ -29,7 +29,7 @@ from assetproc.settings.model import ModelSettings
 
 
 def chair():
-    """About 1,000 triangles, in six shells."""
+    """Make a chair of about 1,000 triangles, in six separate shells."""
     legs = [
         trimesh.creation.cylinder(0.03, segment=[(x, 0, z), (0.9 * x, 0.45, 0.9 * z)], sections=40)
         for x in (-0.2, 0.2)

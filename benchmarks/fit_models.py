@@ -1,13 +1,13 @@
-"""How tightly and how quickly the volumes fit, beside trimesh's.
+"""Compare the size and the CPU time of our volumes with trimesh's.
 
     python benchmarks/fit_models.py [FOLDER] [--volumes obb,hull] [--max-triangles N] [--rings]
 
 Each distinct geometry under FOLDER is measured by itself, where its node places it. Flat ones are left out: they have
 no volume to compare. Without a folder, the geometries are seeded solids of the kinds that props are made of.
 
-Both sides start from a mesh in memory and place its vertices. Our time also has rounding to 32 bits, verifying and
-making the record, and for a hull of more than 64 vertices, bringing it down to 64. trimesh's has none of those.
-Neither has reading the file or working out the volume.
+Both sides start from a mesh in memory and place its vertices. Our time also includes rounding to float32, verifying,
+making the record, and reducing a hull to 64 vertices. trimesh does none of those. Neither time includes reading the
+file or computing the shape's volume.
 
 trimesh has no capsule, so the peer is its smallest cylinder with a half ball added at each end, or its sphere where
 that is smaller. The peer for `hull` and `parts` is its exact hull, which has no limit on vertices.
@@ -34,7 +34,7 @@ from assetproc.kinds.model.volumes import add_volumes
 from assetproc.settings.model import ModelSettings
 from assetproc.sidecar.models import Geometry, Model
 
-TIE = 1e-3  # volumes within this share are equal: ours carry a margin for 32-bit arithmetic, and trimesh's do not
+TIE = 1e-3  # volumes within this fraction count as equal, since only ours carry a margin for float32 arithmetic
 HULL_SIZES = 3, 8, 64, 256, np.inf  # times are also given by the number of vertices in the exact hull
 
 
@@ -65,7 +65,7 @@ def peer_hull(points):
     return trimesh.convex.convex_hull(points - points[0])
 
 
-# For each volume: the volume of our record; how trimesh fits the points; and the volume of what that gives.
+# For each kind of volume, three functions: one measures our record, one fits with trimesh, and one measures that fit.
 VOLUMES = {
     "min_sphere": (lambda sphere: ball(sphere.radius), peer_sphere, float),
     "obb": (lambda box: 8 * np.prod(box.half_extents), trimesh.bounds.oriented_bounds, lambda box: box[1].prod()),
@@ -76,13 +76,13 @@ VOLUMES = {
 
 
 def geometries_under(folder, max_triangles):
-    """Each one's name and mesh."""
+    """Yield the name and the mesh of each distinct geometry that is not flat."""
     seen = set()
     for path in sorted(path for path in folder.rglob("*") if path.suffix[1:].lower() in READERS):
         try:
             meshes = read_scene(Sources(str(path)), ModelSettings()).meshes
-        except AssetError as fault:
-            print(f"skipped {path.relative_to(folder)}: {fault}")
+        except AssetError as error:
+            print(f"skipped {path.relative_to(folder)}: {error}")
             continue
         for index, mesh in enumerate(meshes):
             points = placed_vertices(mesh)
@@ -95,7 +95,7 @@ def geometries_under(folder, max_triangles):
 
 
 def seeded_geometries():
-    """As files have them: in 32 bits, with a vertex for each corner of each triangle. A third of them are turned."""
+    """Yield named meshes as files store them: float32 and unwelded. A third of them are rotated."""
     random, make = np.random.default_rng(0), trimesh.creation
 
     def boxes(count):
@@ -117,13 +117,13 @@ def seeded_geometries():
 
 
 def timed(function, *arguments):
-    """What it returns, and its CPU time in ms."""
+    """Call the function, and return its result and its CPU time in ms."""
     start = time.process_time()
     return function(*arguments), 1000 * (time.process_time() - start)
 
 
 def fit(volume, meshes):
-    """Our volume for the first of the meshes, and the ms for all of them."""
+    """Fit a volume to all the meshes. Return the first mesh's volume, and the total CPU time in ms."""
     geometry = Geometry(node="", path=[], material=None, triangles=0, box=None, sphere=None)
     model = Model(
         assetproc=1, source="", pose="bind", triangles=0, box=None, sphere=None, geometries=[geometry] * len(meshes)
@@ -145,8 +145,8 @@ def compare(volume, cases):
         counts.append(len(ours) if volume == "parts" else 1)
         try:
             theirs, peer_ms = fit_peer(volume, mesh)
-        except Exception as fault:
-            print(f"  trimesh raised {type(fault).__name__} on {name}")
+        except Exception as error:
+            print(f"  trimesh raised {type(error).__name__} on {name}")
             continue
         times.append((len(ConvexHull(placed_vertices(mesh)).vertices), ours_ms, peer_ms))
         ratios[name] = measure(ours) / measure_peer(theirs)
@@ -177,7 +177,7 @@ def print_times(title, times):
 
 
 def time_rings(volumes):
-    """How the cost grows, on meshes of known size. trimesh fits each node afresh, and not the whole model."""
+    """Time large and heavily instanced rings. trimesh fits each node separately, and skips the whole model."""
     for around, across, nodes in (100, 50, 1), (1000, 500, 1), (25, 10, 1000):
         ring = trimesh.creation.torus(2, 0.5, around, across)
         turns = map(trimesh.transformations.random_rotation_matrix, np.random.default_rng(0).random((nodes, 3)))

@@ -1,4 +1,4 @@
-"""The array types that the geometry is written in, and rounding to the 32 bits that a game reads."""
+"""Array types for the geometry code, and rounding to float32, the precision in which games read our numbers."""
 
 from typing import Any
 
@@ -9,16 +9,52 @@ Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
+EPSILON32 = 2.0**-24  # the greatest relative error of one float32 operation
+
+
+def round32(values: ArrayLike) -> Floats:
+    """Round to the nearest float32, and return the result as float64."""
+    return np.asarray(values, np.float32).astype(float)
+
+
+def snap32(values: Floats, size: Floats | float) -> Floats:
+    """Round like `round32`, and also zero any value so small next to `size` that it is only rounding noise."""
+    return round32(np.where(np.abs(values) < 1e-9 * size, 0, values))
+
+
+def round32_up(values: Floats) -> Floats:
+    """Round up to float32, and return the result as float64."""
+    nearest = values.astype(np.float32)
+    return np.where(nearest < values, np.nextafter(nearest, np.float32(np.inf)), nearest).astype(float)
+
+
+def argsort32(costs: Floats) -> Indices:
+    """Argsort the costs as float32 values, so that noise in the last bits of a float64 cannot reorder ties."""
+    return np.argsort(costs.astype(np.float32), kind="stable")
+
 
 def shortest(values: ArrayLike) -> list[float]:
-    """The values in one flat list, each rounded to 32 bits and then to the briefest decimal that keeps those bits."""
-    rounded = np.asarray(values, np.float32).ravel() + np.float32(0)  # adding zero turns -0.0 into 0.0
-    return [float(str(value)) for value in rounded]
+    """Round to float32, and return a flat list of the shortest decimals that read back as the same float32."""
+    singles = np.asarray(values, np.float32).ravel() + np.float32(0)  # adding zero turns -0.0 into 0.0
+    return [float(str(value)) for value in singles]
 
 
-def enclosing_radius(reach: float) -> float:
-    """A radius that still holds a point at that distance when a game tests it in 32-bit arithmetic.
+def as_point(coordinates: Floats) -> tuple[float, float, float]:
+    """Convert a (3,) array to a sidecar's point."""
+    x, y, z = shortest(coordinates)
+    return x, y, z
 
-    Measure the reach from the centre as rounded. The game's subtractions, squares and sums each round once more.
+
+def as_points(rows: Floats) -> list[tuple[float, float, float]]:
+    """Convert an (n, 3) array to a sidecar's list of points."""
+    # `shortest` is slow and a mesh repeats its coordinates, so each distinct value is converted once.
+    distinct, places = np.unique(rows.ravel(), return_inverse=True)
+    return list(zip(*np.array(shortest(distinct))[places].reshape(-1, 3).T.tolist(), strict=True))
+
+
+def enclosing_radius(distance: float) -> float:
+    """Return a radius slightly above `distance`, to allow for the rounding in a game's float32 test.
+
+    Measure `distance` from the centre after the centre has been rounded.
     """
-    return shortest(reach * (1 + 4 * 2.0**-23))[0]
+    return shortest(distance * (1 + 4 * 2.0**-23))[0]

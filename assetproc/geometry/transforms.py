@@ -1,6 +1,6 @@
-"""4x4 matrices for column vectors.
+"""4x4 transform matrices for column vectors.
 
-Products are written out, because `@` goes through BLAS, whose last bit differs between systems.
+Products are written out, because `@` uses BLAS, whose results differ in the last bit between systems.
 """
 
 import math
@@ -15,7 +15,7 @@ IDENTITY.flags.writeable = False
 
 
 def product(first: Floats, *others: Floats) -> Floats:
-    """The matrices multiplied in order, so that the last acts first. Each may be a stack of matrices."""
+    """Multiply (..., 4, 4) matrices from left to right, so that the last one is applied to a point first."""
     for other in others:
         if first is IDENTITY:
             first = other
@@ -25,7 +25,7 @@ def product(first: Floats, *others: Floats) -> Floats:
 
 
 def transformed(points: Floats, matrix: Floats) -> Floats:
-    """The (..., n, 3) points moved by the (..., 4, 4) matrix, in 64 bits."""
+    """Apply a (..., 4, 4) matrix to (..., n, 3) points, and return (..., n, 3) float64 points."""
     axes = points.swapaxes(-1, -2).astype(float, order="C")  # numpy is several times faster along a long axis
     moved: Floats = matrix[..., :3, :1] * axes[..., :1, :]
     moved += matrix[..., :3, 1:2] * axes[..., 1:2, :]
@@ -45,7 +45,7 @@ def scaling(factors: Sequence[float]) -> Floats:
 
 
 def rotation(axis: Sequence[float], degrees: float) -> Floats:
-    """An anticlockwise turn, seen from the axis's tip. Quarter turns about X, Y or Z are exact."""
+    """Return an anticlockwise rotation, as seen from the axis's tip. Quarter turns about X, Y or Z are exact."""
     length = math.hypot(*axis)
     if not degrees or not length:
         return IDENTITY
@@ -64,12 +64,15 @@ def rotation(axis: Sequence[float], degrees: float) -> Floats:
 
 
 def composed(offsets: Floats, quaternions: Floats, scales: Floats) -> Floats:
-    """For each row, the matrix that scales, turns by the quaternion [x, y, z, w], and then moves."""
+    """Build (n, 4, 4) matrices from (n, 3) offsets, (n, 4) quaternions [x, y, z, w] and (n, 3) scales.
+
+    Each matrix scales first, then rotates, then translates.
+    """
     x, y, z, w = quaternions.T
     # Dividing by the squared length keeps a quaternion that was rounded from stretching the mesh.
     squared = x * x + y * y + z * z + w * w
     k = 2 / np.where(squared == 0, 1, squared)
-    turns = np.array(
+    rotations = np.array(
         [
             [1 - k * (y * y + z * z), k * (x * y - z * w), k * (x * z + y * w)],
             [k * (x * y + z * w), 1 - k * (x * x + z * z), k * (y * z - x * w)],
@@ -77,21 +80,21 @@ def composed(offsets: Floats, quaternions: Floats, scales: Floats) -> Floats:
         ]
     )
     matrices = np.zeros((len(offsets), 4, 4))
-    matrices[:, :3, :3] = turns.transpose(2, 0, 1) * scales[:, None, :]
+    matrices[:, :3, :3] = rotations.transpose(2, 0, 1) * scales[:, None, :]
     matrices[:, :3, 3] = offsets
     matrices[:, 3, 3] = 1
     return matrices
 
 
 def decomposed(matrices: Floats) -> tuple[Floats, Floats, Floats]:
-    """The offsets, quaternions and scales that `composed` takes. A mirror goes into the scale along X."""
+    """Split (..., 4, 4) matrices into the arguments of `composed`. Mirroring becomes a negative X scale."""
     linear = matrices[..., :3, :3]
     scales = np.sqrt((linear * linear).sum(axis=-2))
     is_mirrored = (np.cross(linear[..., 0], linear[..., 1]) * linear[..., 2]).sum(axis=-1) < 0
     scales[..., 0] *= np.where(is_mirrored, -1, 1)
-    turns = linear / np.where(scales == 0, 1, scales)[..., None, :]
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(turns, (-2, -1), (0, 1))
-    # Each row is the quaternion times one of its own numbers. Take a row whose number is far from 0.
+    rotations = linear / np.where(scales == 0, 1, scales)[..., None, :]
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(rotations, (-2, -1), (0, 1))
+    # Row i is the quaternion scaled by its own component i. For precision, use a row whose component is large.
     multiples = np.array(
         [
             [1 + xx - yy - zz, xy + yx, xz + zx, zy - yz],

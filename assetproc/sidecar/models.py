@@ -19,7 +19,7 @@ class Sphere(Record, frozen=True):
 
 
 class OrientedBox(Record, frozen=True):
-    """A box turned about its centre by the quaternion [x, y, z, w]."""
+    """A box rotated about its centre by the quaternion [x, y, z, w]."""
 
     center: Point3
     half_extents: Point3
@@ -27,7 +27,7 @@ class OrientedBox(Record, frozen=True):
 
 
 class Capsule(Record, frozen=True):
-    """All that lies within `radius` of the segment from `a` to `b`."""
+    """All the points within `radius` of the segment from `a` to `b`."""
 
     a: Point3
     b: Point3
@@ -86,36 +86,30 @@ class CapsuleCollider(_Collider, frozen=True, kw_only=True, tag="capsule"):
     authored: bool = False
 
 
-class HullCollider(_Collider, frozen=True, kw_only=True, tag="hull"):
+class _TriangleCollider(_Collider, frozen=True, kw_only=True):
+    vertices: list[Point3]
+    triangles: list[tuple[int, int, int]]
+    authored: bool = False
+
+    def __post_init__(self) -> None:
+        indices = list(chain.from_iterable(self.triangles))
+        if indices and not 0 <= min(indices) <= max(indices) < len(self.vertices):
+            raise ValueError("expected a vertex's index in `triangles`")
+
+
+class HullCollider(_TriangleCollider, frozen=True, tag="hull"):
     type: ClassVar[str] = "hull"
-    vertices: list[Point3]
-    triangles: list[tuple[int, int, int]]
-    authored: bool = False
-
-    def __post_init__(self) -> None:
-        _check_indices(self.triangles, len(self.vertices))
 
 
-class MeshCollider(_Collider, frozen=True, kw_only=True, tag="mesh"):
+class MeshCollider(_TriangleCollider, frozen=True, tag="mesh"):
     type: ClassVar[str] = "mesh"
-    vertices: list[Point3]
-    triangles: list[tuple[int, int, int]]
-    authored: bool = False
-
-    def __post_init__(self) -> None:
-        _check_indices(self.triangles, len(self.vertices))
-
-
-def _check_indices(triangles: list[tuple[int, int, int]], count: int) -> None:
-    if triangles and not 0 <= min(chain.from_iterable(triangles)) <= max(chain.from_iterable(triangles)) < count:
-        raise ValueError("expected a vertex's index in `triangles`")
 
 
 Collider = BoxCollider | SphereCollider | CapsuleCollider | HullCollider | MeshCollider
 
 
 class Clip(Record, frozen=True):
-    """Bounds that hold the model at every instant of one animation."""
+    """Bounds that contain the model at every instant of one animation."""
 
     name: str
     seconds: Length
@@ -124,7 +118,7 @@ class Clip(Record, frozen=True):
 
 
 class Bone(Record, frozen=True):
-    """A node that moves vertices. `box` and `capsule` are in its own space, which `transform` places at rest."""
+    """A node that moves vertices. `box` and `capsule` are in the bone's space, and `transform` is its rest pose."""
 
     name: str
     parent: int | None
@@ -140,7 +134,7 @@ class TagDictionary(TypedDict):
     BoundingSphere: NotRequired[Sphere]
 
 
-# The runtime keeps its tree over the colliders in the instance's __dict__.
+# `dict=True` lets the runtime cache its bounding volume hierarchy of the colliders on the instance.
 class Model(Record, frozen=True, kw_only=True, dict=True, gc=True, tag_field="kind", tag="model"):
     """The bounding volumes of a 3D model."""
 
@@ -164,23 +158,23 @@ class Model(Record, frozen=True, kw_only=True, dict=True, gc=True, tag_field="ki
     bones: list[Bone] | None = None
 
     def geometry(self, node: str) -> Geometry:
-        """The first geometry of the node of that name. Raises KeyError if there is none."""
+        """Return the first geometry of the named node. Raise KeyError if there is none."""
         for geometry in self.geometries:
             if geometry.node == node:
                 return geometry
         raise KeyError(f"{self.source} has no geometry named {node!r}")
 
     def clip(self, name: str) -> Clip:
-        """The first clip of that name. Raises KeyError if there is none."""
+        """Return the first clip with this name. Raise KeyError if there is none."""
         for clip in self.clips or []:
             if clip.name == name:
                 return clip
         raise KeyError(f"{self.source} has no clip named {name!r}; model.clips (--clips) chooses them")
 
     def to_tag(self) -> TagDictionary:
-        """The dictionary that an XNA content processor left in Model.Tag, in its spelling.
+        """Return the dictionary that an XNA content processor stored in Model.Tag, with the same keys.
 
-        With mesh colliders, "Vertices" has three corners for each of their triangles, clockwise as XNA's fronts are.
+        If the model has mesh colliders, "Vertices" lists three corners for each triangle, in XNA's clockwise order.
         """
         tag: TagDictionary = {
             "BoundingBoxs": [geometry.box for geometry in self.geometries],

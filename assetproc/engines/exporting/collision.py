@@ -1,4 +1,4 @@
-"""What a model collides as in an engine: its colliders if it has them, and otherwise its geometries' volumes."""
+"""Choose the shapes to export for a model: its colliders if it has any, and otherwise its geometries' volumes."""
 
 from typing import Literal, NamedTuple
 
@@ -13,11 +13,11 @@ class CollisionShape(NamedTuple):
     node: str | None  # None for the whole model
     role: Literal["collider", "volume"]
     kind: str  # the collider's type, or the volume's name
-    is_closest: bool = True  # False where its geometry has a kind of volume that fits better
+    is_closest: bool = True  # False if the same geometry also has a tighter kind of volume
 
 
 def shapes_of(model: Model, settings: ModelSettings) -> tuple[list[CollisionShape], list[str]]:
-    """The shapes, and what they leave out. As with colliders, artists' nodes stand in for the art."""
+    """Return the shapes, and messages about what the export leaves out. Artists' collision nodes replace the art."""
     omissions = [
         f"only a sidecar or a bundle holds its {key}; read them from there"
         for key, found in {"clips' bounds": model.clips, "bones' boxes and capsules": model.bones}.items()

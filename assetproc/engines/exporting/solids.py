@@ -1,15 +1,13 @@
-"""Volumes and colliders as solids that a physics engine takes. Each holds its volume, even once rounded to 32 bits."""
+"""Convert volumes and colliders to shapes that physics engines accept, with a margin for float32 rounding."""
 
 import math
-from itertools import product
 
 import numpy as np
 
-from assetproc.geometry.arrays import Floats, shortest
+from assetproc.geometry.arrays import Floats, as_point, as_points, round32_up
 from assetproc.geometry.transforms import transformed
-from assetproc.geometry.volumes.boxes import rotation_axes
+from assetproc.geometry.volumes.boxes import CUBE, rotation_axes
 from assetproc.runtime.tree import BOX_TRIANGLES
-from assetproc.sidecar.base import Point3
 from assetproc.sidecar.models import (
     Box3,
     BoxCollider,
@@ -28,17 +26,15 @@ from assetproc.sidecar.volumes import VOLUMES, VolumeRecord, volumes_of
 
 Solid = Box3 | OrientedBox | Sphere | Capsule | Hull | MeshCollider
 
-_ROUNDING = 8 * 2.0**-23  # of a coordinate: what rounding a solid's numbers, and an engine's use of them, can lose
-# The least thickness of a box, as a share of its length. An engine makes no hull of a flat one, but a wide floor must
-# not rise by much.
+_ROUNDING = 8 * 2.0**-23  # the relative error allowed for our rounding and for an engine's arithmetic
+# A box's minimum thickness, as a fraction of its length. Engines cannot build a hull from a flat box, but the value is
+# small so that a wide floor barely rises.
 _THICKNESS = 1e-4
-_SEGMENTS = 16  # around a sphere or a capsule, whose mesh is then 4% wider than it
-
-_CORNERS = np.array(list(product([-1.0, 1.0], repeat=3)))  # in the order that BOX_TRIANGLES takes
+_SEGMENTS = 16  # around the mesh of a sphere or a capsule, which makes the mesh 4% wider than the true shape
 
 
 def volume_solids(geometry: Geometry) -> dict[str, list[Solid]]:
-    """By volume, the closest-fitting kinds first. The box stands in where no volume was asked for."""
+    """Return a geometry's solids by volume name, tightest first. With no volumes, return its bounding box."""
     solids: dict[str, list[Solid]] = {
         name: [_volume_solid(volume, geometry) for volume in volumes]
         for name in VOLUMES
@@ -63,9 +59,9 @@ def collider_solid(collider: Collider) -> Solid:
 def as_mesh(solid: Solid) -> Hull | MeshCollider:
     match solid:
         case Box3():
-            return Hull(_points(np.where(_CORNERS > 0, solid.max, solid.min)), BOX_TRIANGLES)
+            return Hull(as_points(np.where(CUBE > 0, solid.max, solid.min)), BOX_TRIANGLES)
         case OrientedBox():
-            return Hull(_points(transformed(_CORNERS * solid.half_extents, placement(solid))), BOX_TRIANGLES)
+            return Hull(as_points(transformed(CUBE * solid.half_extents, placement(solid))), BOX_TRIANGLES)
         case Sphere():
             return _capsule_mesh(Capsule(solid.center, solid.center, solid.radius))
         case Capsule():
@@ -74,7 +70,7 @@ def as_mesh(solid: Solid) -> Hull | MeshCollider:
 
 
 def axes_along(capsule: Capsule) -> Floats:
-    """Right-handed x, y and z as rows, with z from `a` to `b`."""
+    """Return a right-handed frame as the rows of a (3, 3) array, with z pointing from `a` to `b`."""
     length = math.dist(capsule.a, capsule.b)
     along = np.subtract(capsule.b, capsule.a) / length if length else np.array([0.0, 1.0, 0.0])
     across = np.cross(along, np.eye(3)[np.abs(along).argmin()])
@@ -83,17 +79,15 @@ def axes_along(capsule: Capsule) -> Floats:
 
 
 def as_oriented(box: Box3) -> OrientedBox:
-    """The centre is rounded first, and the half extents reach from there."""
+    """Convert a box to a centre and half extents. The half extents are measured from the rounded centre."""
     center = (np.add(box.min, box.max) / 2).astype(np.float32)
     low, high = np.array([box.min, box.max], np.float32).astype(float)
     reach = np.maximum(high - center, center - low)
-    half = reach.astype(np.float32)
-    half = np.where(half < reach, np.nextafter(half, np.float32(np.inf)), half)
-    return OrientedBox(_point(center), _point(half), (0, 0, 0, 1))
+    return OrientedBox(as_point(center), as_point(round32_up(reach)), (0, 0, 0, 1))
 
 
 def placement(box: OrientedBox) -> Floats:
-    """The matrix from the box's own space to the model's."""
+    """Return the (4, 4) matrix from the box's own space to the model's."""
     matrix = np.eye(4)
     matrix[:3, :3] = rotation_axes(np.divide(box.rotation, math.hypot(*box.rotation))).T
     matrix[:3, 3] = box.center
@@ -105,7 +99,7 @@ def _volume_solid(volume: VolumeRecord, geometry: Geometry) -> Solid:
         case OrientedBox(center, half_extents, rotation):
             half = _thickened(np.array(half_extents), math.hypot(*center))
             half += _ROUNDING * (math.hypot(*center) + math.hypot(*half))
-            return OrientedBox(center, _point(half), rotation)
+            return OrientedBox(center, as_point(half), rotation)
         case Box3():  # the local box
             assert geometry.transform
             return _placed_box(volume, np.reshape(geometry.transform, (4, 4)).T)
@@ -118,29 +112,29 @@ def _solid_box(box: Box3) -> Box3:
     center, half = np.add(box.min, box.max) / 2, np.subtract(box.max, box.min) / 2
     thick = _thickened(half, math.hypot(*center))
     is_flat = thick > half
-    return Box3(_point(np.where(is_flat, center - thick, box.min)), _point(np.where(is_flat, center + thick, box.max)))
+    return Box3(*as_points(np.where(is_flat, [center - thick, center + thick], [box.min, box.max])))
 
 
 def _thickened(half_extents: Floats, distance: float) -> Floats:
-    """Far from the origin, it takes more to keep opposite sides apart in 32 bits."""
+    """Thicken flat (3,) half extents. A box at a greater `distance` from the origin needs more in float32."""
     least = max(_THICKNESS * half_extents.max(), _ROUNDING * distance) or _THICKNESS
     return np.maximum(half_extents, least)
 
 
 def _placed_box(box: Box3, matrix: Floats) -> Hull:
-    """As a mesh, since the matrix may shear it."""
+    """Transform a box by a (4, 4) matrix. The result is a hull, since the matrix may shear it."""
     center, half = np.add(box.min, box.max) / 2, np.subtract(box.max, box.min) / 2
     farthest = math.hypot(*transformed((np.abs(center) + half)[None], np.abs(matrix))[0])
-    per_unit = np.linalg.norm(np.linalg.pinv(matrix[:3, :3]), axis=1)  # how far a side must go to move by 1 once placed
+    per_unit = np.linalg.norm(np.linalg.pinv(matrix[:3, :3]), axis=1)  # local units per model unit, on each axis
     length = np.max(half * np.linalg.norm(matrix[:3, :3], axis=0))
     half = np.maximum(half, _THICKNESS * length * per_unit) + _ROUNDING * farthest * per_unit
     is_mirrored = np.linalg.det(matrix[:3, :3]) < 0
-    corners = _CORNERS[::-1] if is_mirrored else _CORNERS
-    return Hull(_points(transformed(center + corners * half, matrix)), BOX_TRIANGLES)
+    corners = CUBE[::-1] if is_mirrored else CUBE
+    return Hull(as_points(transformed(center + corners * half, matrix)), BOX_TRIANGLES)
 
 
 def _capsule_mesh(capsule: Capsule) -> Hull:
-    """Two halves of a globe, large enough that the middles of its faces clear the capsule."""
+    """Build a mesh of two hemispheres, enlarged so that even the centres of its faces are outside the capsule."""
     a, b, step = np.array(capsule.a), np.array(capsule.b), 2 * math.pi / _SEGMENTS
     farthest = max(math.hypot(*a), math.hypot(*b)) + capsule.radius
     radius = (capsule.radius + _ROUNDING * farthest or _THICKNESS) / math.cos(step / 2) ** 2
@@ -163,13 +157,4 @@ def _capsule_mesh(capsule: Capsule) -> Hull:
         for low in range(0, last, _SEGMENTS):
             high = low + _SEGMENTS
             triangles += [(low + here, low + after, high + after), (low + here, high + after, high + here)]
-    return Hull(_points(vertices), triangles)
-
-
-def _points(rows: Floats) -> list[Point3]:
-    values = shortest(rows)
-    return list(zip(values[0::3], values[1::3], values[2::3], strict=True))
-
-
-def _point(values: Floats) -> Point3:
-    return _points(values)[0]
+    return Hull(as_points(vertices), triangles)

@@ -1,5 +1,5 @@
-"""Tight volumes around points and triangles in 3D, rounded to 32 bits, and the validators that judge them.
+"""Fit 3D bounding volumes to points and triangles, round them to float32, and verify them.
 
-scipy takes a while to load, so what spheres and capsules use imports it only where it is called. trimesh takes longer,
-and only `surface` and the modules that measure by it import that.
+scipy and trimesh are slow to import. So the modules that spheres and capsules need import scipy only inside functions,
+and only `surface`, `gaps` and `parts` load trimesh.
 """

@@ -1,6 +1,8 @@
-"""A piece's concavity, which is the empty space that its hull takes in, and the plane that lets most of it out.
+"""Propose planes for cutting a concave piece of a mesh into two pieces that are more nearly convex.
 
-Concavity is measured along the faces' normals, as in Mamou and Ghorbel, "A simple and efficient approach for 3D mesh
+Planes come from two sources: the piece's own flat faces ("walls") that have the most empty space in front of them, and
+sweeps of a plane along many directions. A plane's cost is roughly the volume of the hulls of the two halves. Empty
+space is measured along the face normals, as in Mamou and Ghorbel, "A simple and efficient approach for 3D mesh
 approximate convex decomposition" (2009).
 """
 
@@ -10,22 +12,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from assetproc.geometry.arrays import Floats, Indices
+from assetproc.geometry.arrays import Floats, Indices, argsort32
 from assetproc.geometry.volumes.cloud import principal_axes, spread_directions
 from assetproc.geometry.volumes.pieces import INSIDE, ON_PLANE, Piece, split, subset
 from assetproc.geometry.volumes.polytope import Polytope, convex_hull, hull_size, subsample
-from assetproc.geometry.volumes.rounding import ranked
 from assetproc.geometry.volumes.topology import edges
-from assetproc.geometry.volumes.vectors import area_vectors, cross, squares, unit
+from assetproc.geometry.volumes.vectors import area_vectors, cross, squared_norms, unit
 
-_PADDING = 1e-3  # the thickness that a hull is reckoned to have on top of its own, so that flat ones can be compared
+_PADDING = 1e-3  # thickness added to every hull's volume, so that flat hulls can be compared
 _SAMPLE_TRIANGLES = 2500
 _HULL_POINTS = 150
-_SWEEP_POINTS = 1000  # below 1024, so that a point's number takes 10 bits
-_SLABS = 12
-_BINS = 997  # to a unit, for grouping planes. A prime, so that round values do not fall on a bin's edge
-_UNEVENNESS = 0.04  # the price of a difference in size between the two sides
-_WALL_BONUS = 0.5  # the share of the empty space before a wall that is credited to a cut along it
+_SWEEP_POINTS = 1000  # below 1024, so that a point's index fits in 10 bits
+_SLABS = 12  # the number of steps in a sweep
+_BINS = 997  # bins per unit when grouping planes. It is prime, so that round values do not fall on a bin's edge
+_IMBALANCE_PENALTY = 0.04  # the cost per unit of difference between the volumes of the two halves
+_WALL_BONUS = 0.5  # the fraction of the empty space in front of a wall that is deducted from a cut's cost
 _WALLS_TRIED = 4
 _SWEEPS_TRIED = 4
 _SWEEP_DIRECTIONS = unit(np.array([step for step in product([0.0, 1, -1], repeat=3) if step > (0, 0, 0)]))
@@ -36,15 +37,16 @@ def padded(volume: float, area: float) -> float:
 
 
 class Concavity(NamedTuple):
-    sample: Piece  # enough of the triangles to choose a cut by
-    volumes: Floats  # for each of those, the volume between it and the hull in front of it
-    hull: Polytope  # of enough of the vertices to judge it by
-    hull_volume: float  # padded
+    sample: Piece  # a sample of m of the piece's triangles
+    volumes: Floats  # (m,): the empty volume between each sampled triangle and the hull in front of it
+    hull: Polytope  # the hull of a sample of the vertices
+    hull_volume: float  # including the padding
 
 
 def concavity(piece: Piece) -> Concavity:
-    areas = np.sqrt(squares(area_vectors(piece.vertices[piece.triangles])))
-    if len(areas) > _SAMPLE_TRIANGLES:  # the large ones, and a fixed random choice of the others
+    """Measure the empty space between a piece and its hull."""
+    areas = np.sqrt(squared_norms(area_vectors(piece.vertices[piece.triangles])))
+    if len(areas) > _SAMPLE_TRIANGLES:  # keep the large triangles, and a seeded random choice of the others
         chances = np.minimum(1, _SAMPLE_TRIANGLES / 2 * (areas / (areas.sum() or 1) + 1 / len(areas)))
         chances[piece.sources == INSIDE] = 1
         chosen = np.flatnonzero(np.random.default_rng(0).random(len(areas)) < chances)
@@ -52,7 +54,7 @@ def concavity(piece: Piece) -> Concavity:
 
     hull = convex_hull(subsample(piece.vertices, _HULL_POINTS))
     faces = piece.vertices[piece.triangles]
-    # The first face of the hull that each normal meets has the greatest ratio of speed to distance.
+    # Cast a ray along each triangle's normal. It first hits the hull face with the greatest closing speed / distance.
     distances = np.maximum(hull.offsets - faces.mean(axis=1) @ hull.normals.T, 1e-12)
     depths = 1 / np.maximum((unit(area_vectors(faces)) @ hull.normals.T / distances).max(axis=1), 1e-9)
     volumes = areas * np.where(depths > 2 * ON_PLANE, depths, 0)
@@ -60,16 +62,16 @@ def concavity(piece: Piece) -> Concavity:
 
 
 class Cut(NamedTuple):
-    plane: Floats  # [x, y, z, offset]
-    cost: float  # about the volume of the two hulls that it leaves
-    halves: list[Floats]  # enough of each side's vertices to judge its hull by
+    plane: Floats  # (4,): the normal and the offset
+    cost: float  # roughly the summed volume of the hulls of the two halves
+    halves: list[Floats]  # two (n, 3) arrays: a sample of each half's vertices
 
 
 def candidate_cuts(found: Concavity) -> list[Cut]:
-    """Promising planes through the piece, the least costly first. There may be none."""
+    """Return promising cuts through the piece, cheapest first. The list may be empty."""
     walls, emptiness = _concave_walls(found.sample, found.volumes)
     planes = np.concatenate([walls, _swept_planes(found.sample, walls[:, :3])])
-    # No first cut through a ring or a room saves anything, but one along a wall lets the next ones do so.
+    # The first cut through a ring or a room saves no volume, but a cut along a wall lets later cuts save some.
     bonuses = np.concatenate([_WALL_BONUS * emptiness, np.zeros(len(planes) - len(walls))])
     cuts = []
     for plane, bonus in zip(planes, bonuses, strict=True):
@@ -77,32 +79,32 @@ def candidate_cuts(found: Concavity) -> list[Cut]:
         if all(len(piece.triangles) for piece in pieces):
             halves = [subsample(piece.vertices, _HULL_POINTS) for piece in pieces]
             cuts.append(Cut(plane, float(_cost(*(padded(*hull_size(half)) for half in halves)) - bonus), halves))
-    return [cuts[index] for index in ranked(np.array([cut.cost for cut in cuts]))]
+    return [cuts[index] for index in argsort32(np.array([cut.cost for cut in cuts]))]
 
 
 def _cost(under: Floats | float, over: Floats | float) -> Floats:
-    """Their sum. Of cuts that save as much, the more even one is the better start."""
-    cost: Floats = under + over + _UNEVENNESS * np.abs(under - over)
+    """Add the volumes of two halves, with a small penalty that favours halves of equal size."""
+    cost: Floats = under + over + _IMBALANCE_PENALTY * np.abs(under - over)
     return cost
 
 
 def _concave_walls(piece: Piece, volumes: Floats) -> tuple[Floats, Floats]:
-    """The planes of the faces that have the most empty space in front of them, and how much that is."""
+    """Return the (k, 4) face planes with the most empty space in front of them, and the (k,) empty volumes."""
     faces = piece.vertices[piece.triangles[volumes > 0]]
     vectors, centers, volumes = area_vectors(faces), faces.mean(axis=1), volumes[volumes > 0]
     planes = np.column_stack([unit(vectors), (unit(vectors) * centers).sum(axis=1)])
-    keys = np.rint(planes * _BINS) @ 4096.0 ** np.arange(4)  # a plane's four bins as the digits of one number
+    keys = np.rint(planes * _BINS) @ 4096.0 ** np.arange(4)  # pack each plane's four bins into one number
     groups = np.unique(keys, return_inverse=True)[1]
     totals = np.bincount(groups, volumes).astype(float)
-    best = ranked(-totals)[:_WALLS_TRIED]
+    best = argsort32(-totals)[:_WALLS_TRIED]
     members = groups == best[:, None]
-    normals, weights = unit(members @ vectors), members * np.sqrt(squares(vectors))
+    normals, weights = unit(members @ vectors), members * np.sqrt(squared_norms(vectors))
     offsets = (normals * (weights @ centers)).sum(axis=1) / weights.sum(axis=1)
     return np.column_stack([normals, offsets]), totals[best]
 
 
 def _swept_planes(piece: Piece, wall_normals: Floats) -> Floats:
-    """Slide a plane along many directions, and keep the few places where rough hulls of the two sides are least."""
+    """Slide a plane along many directions, and return the (k, 4) planes whose halves have the smallest hulls."""
     axes = principal_axes(piece.vertices)
     directions = np.concatenate([_SWEEP_DIRECTIONS, axes, wall_normals[:2], _boundary_normals(piece, axes)])
     points = _along_edges(piece)
@@ -115,22 +117,22 @@ def _swept_planes(piece: Piece, wall_normals: Floats) -> Floats:
     slabs = np.minimum((heights - low[:, None]) / steps[:, None] + 1e-6, _SLABS - 1).astype(int)
     costs = _cost(*_rough_volumes(points, axes, slabs))
     places = costs.astype(np.float32).argmin(axis=1)
-    best = ranked(costs.min(axis=1))[:_SWEEPS_TRIED]
+    best = argsort32(costs.min(axis=1))[:_SWEEPS_TRIED]
     offsets = low[best] + steps[best] * (places[best] + 1)
 
-    # A shape changes at its vertices, so also try the level nearby that has the most of them.
+    # The best cut usually passes through vertices, so also try the nearby offset that has the most vertices.
     planes = list(np.column_stack([directions[best], offsets]))
     for direction, offset, step in zip(directions[best[:2]], offsets, steps[best], strict=False):
         levels = piece.vertices @ direction
         levels = levels[np.abs(levels - offset) < 0.99 * step]
         if len(levels):
             _, first, counts = np.unique(np.rint(levels / ON_PLANE), return_index=True, return_counts=True)
-            planes.append(np.append(direction, levels[first[ranked(np.abs(levels[first] - offset) - counts)[0]]]))
+            planes.append(np.append(direction, levels[first[argsort32(np.abs(levels[first] - offset) - counts)[0]]]))
     return np.array(planes)
 
 
 def _boundary_normals(piece: Piece, axes: Floats) -> Floats:
-    """A flat piece has no walls to cut along. Give the two directions that most of its edges are square to."""
+    """For a flat piece, which has no walls, return (2, 3) normals of cuts parallel to most of its edges."""
     if np.ptp(piece.vertices @ axes[0]) > _PADDING:
         return np.empty((0, 3))
     ends = piece.vertices[edges(piece.triangles)]
@@ -143,10 +145,10 @@ def _boundary_normals(piece: Piece, axes: Floats) -> Floats:
 
 
 def _along_edges(piece: Piece) -> Floats:
-    """Vertices, and points along the edges, which are where a cut makes new vertices."""
+    """Sample (n, 3) points from the vertices and along the edges, since a cut makes new vertices on edges."""
     pairs = edges(piece.triangles)
     tails, heads = piece.vertices[pairs[:, 0]], piece.vertices[pairs[:, 1]]
-    travelled = np.concatenate([[0], np.sqrt(squares(heads - tails)).cumsum()])
+    travelled = np.concatenate([[0], np.sqrt(squared_norms(heads - tails)).cumsum()])
     vertices = piece.vertices[:: 1 + 2 * len(piece.vertices) // _SWEEP_POINTS]
     stops = np.linspace(0, travelled[-1], _SWEEP_POINTS - len(vertices), endpoint=False)
     places = np.minimum(np.interp(stops, travelled, np.arange(len(travelled))), len(pairs) - 1e-9)
@@ -155,24 +157,26 @@ def _along_edges(piece: Piece) -> Floats:
 
 
 def _rough_volumes(points: Floats, axes: Floats, slabs: Indices) -> tuple[Floats, Floats]:
-    """For each direction and each boundary between its slabs, the padded volume of what lies before it and after it.
+    """Estimate the hull volumes before and after every step of every sweep, as two (sweeps, _SLABS - 1) arrays.
 
-    A side's farthest points toward the corners of one fixed ball, joined as those corners are, stand in for its hull.
+    `slabs` (sweeps, n) says between which two steps each of the (n, 3) points lies. Real hulls would be too slow.
+    Instead, each vertex of a fixed sphere mesh is moved to the half's farthest point in that vertex's direction, and
+    the volume of the deformed sphere is used.
     """
-    spread, ball = (points - points.mean(axis=0)) @ axes.T, _ball()
-    reach = spread / (np.ptp(spread, axis=0) + _PADDING) @ ball.vertices.T
-    # Each point's number rides in the low bits, so that a running maximum also says which point it was.
+    spread, sphere = (points - points.mean(axis=0)) @ axes.T, _unit_sphere()
+    reach = spread / (np.ptp(spread, axis=0) + _PADDING) @ sphere.vertices.T
+    # Store each point's index in the low 10 bits, so that a running maximum also identifies the point.
     codes = np.rint((reach + 2) * 2**18).astype(np.int32) << 10 | np.arange(len(points), dtype=np.int32)[:, None]
     cells = (slabs + _SLABS * np.arange(len(slabs))[:, None]).ravel()
     order = np.argsort(cells.astype(np.int16), kind="stable")
     filled, starts = np.unique(cells[order], return_index=True)
-    farthest = np.zeros((len(slabs), _SLABS, len(ball.vertices)), np.int32)
-    farthest.reshape(-1, len(ball.vertices))[filled] = np.maximum.reduceat(codes[order % len(points)], starts)
+    farthest = np.zeros((len(slabs), _SLABS, len(sphere.vertices)), np.int32)
+    farthest.reshape(-1, len(sphere.vertices))[filled] = np.maximum.reduceat(codes[order % len(points)], starts)
     before = np.maximum.accumulate(farthest, axis=1)[:, :-1]
     after = np.maximum.accumulate(farthest[:, ::-1], axis=1)[:, -2::-1]
 
     x, y, z = spread.T.astype(np.float32)[:, np.array([before, after]) & 1023]
-    (x0, x1, x2), (y0, y1, y2), (z0, z1, z2) = (np.moveaxis(row[..., ball.triangles.T], -2, 0) for row in (x, y, z))
+    (x0, x1, x2), (y0, y1, y2), (z0, z1, z2) = (np.moveaxis(row[..., sphere.triangles.T], -2, 0) for row in (x, y, z))
     x1, x2, y1, y2, z1, z2 = x1 - x0, x2 - x0, y1 - y0, y2 - y0, z1 - z0, z2 - z0
     nx, ny, nz = y1 * z2 - z1 * y2, z1 * x2 - x1 * z2, x1 * y2 - y1 * x2
     volumes = np.abs((nx * x0 + ny * y0 + nz * z0).sum(axis=-1)) / 6
@@ -181,5 +185,5 @@ def _rough_volumes(points: Floats, axes: Floats, slabs: Indices) -> tuple[Floats
 
 
 @cache
-def _ball() -> Polytope:
+def _unit_sphere() -> Polytope:
     return convex_hull(spread_directions(40))

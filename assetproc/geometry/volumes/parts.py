@@ -1,8 +1,12 @@
-"""As few convex parts as will hold a mesh with no gap above a tolerance.
+"""Split a mesh into the fewest convex parts whose gaps are within a tolerance. `gaps.py` defines "gap".
 
-As in Wei and others, "Approximate convex decomposition for 3D meshes with collision-aware concavity and tree search"
-(2022), pieces are cut until each is within the tolerance, and then joined for as long as they stay so. Samples of the
-air that is too far from the mesh guide both steps, and any that measuring a gap turns up are added to them.
+There are three steps. First, the piece with the greatest gap is cut in two, until every piece is within the tolerance.
+Second, neighbouring pieces are merged for as long as the gap does not grow. Third, any part that its neighbours can
+absorb is removed. The first two follow Wei and others, "Approximate convex decomposition for 3D meshes with
+collision-aware concavity and tree search" (2022).
+
+Measuring a gap is slow. So the search keeps sample points of air that are too far from the mesh, and estimates a hull's
+gap from the samples inside it. Each real measurement adds the points that it finds to the samples.
 """
 
 import heapq
@@ -11,42 +15,43 @@ from typing import NamedTuple
 
 import numpy as np
 
-from assetproc.geometry.arrays import Floats, Indices
+from assetproc.geometry.arrays import Floats, Indices, argsort32
 from assetproc.geometry.volumes.cloud import principal_axes, widths_along
 from assetproc.geometry.volumes.cuts import candidate_cuts, concavity, padded
 from assetproc.geometry.volumes.gaps import GapFinder
-from assetproc.geometry.volumes.pieces import INSIDE, Piece, split, subset, with_inside
+from assetproc.geometry.volumes.pieces import INSIDE, Piece, split, subset, with_interior_edges
 from assetproc.geometry.volumes.polytope import Polytope, convex_hull, hull_size, hull_vertices, subsample
-from assetproc.geometry.volumes.rounding import ranked
 from assetproc.geometry.volumes.topology import connected_triangles, welded, wound_outward
-from assetproc.geometry.volumes.vectors import area_vectors, centroid, squares
+from assetproc.geometry.volumes.vectors import area_vectors, centroid, squared_norms
 
 # The `parts` volume's default tolerance, as a fraction of the mesh's second greatest width. For a wall that width is
 # its height, so a doorway stays open however long the wall is.
 _AUTO_TOLERANCE = 0.05
-_NEIGHBOURS = 6
-_GROUP_POINTS = 400  # of a hull's vertices, enough to judge a join by
-_CUTS_WEIGHED = 6
-_AS_LOOSE = 1.05  # gaps within this factor are as good as equal
+_NEIGHBOURS = 6  # how many nearby groups each group tries to merge with
+_GROUP_POINTS = 400  # the most hull vertices that are kept for a group
+_CUTS_COMPARED = 6
+_GAP_SLACK = 1.05  # gaps within this factor of each other count as equal
 
 
 class Part(NamedTuple):
-    hull_vertices: Floats
-    vertices: Floats
-    triangles: Indices  # the mesh's triangles, or what the cuts left of them here
-    sources: Indices  # which triangle of the mesh each of those is from
+    hull_vertices: Floats  # (k, 3)
+    vertices: Floats  # (n, 3)
+    triangles: Indices  # (m, 3): the mesh's triangles, clipped to this part
+    sources: Indices  # (m,): the index of the mesh triangle that each was cut from
 
 
 class _Group(NamedTuple):
+    """Pieces that will share one hull."""
+
     pieces: list[Piece]
-    points: Floats  # enough of its hull's vertices to judge it by
-    gap: float  # 0 if that is within the tolerance
+    points: Floats  # (n, 3): the hull's vertices, or a sample of them
+    gap: float  # 0 if the gap is within the tolerance
     volume: float
-    is_measured: bool = False  # or else the gap is that of the samples alone
+    is_measured: bool = False  # False while the gap is only estimated from the samples
 
 
 def solid_parts(vertices: Floats, triangles: Indices, tolerance: float | None, limit: int) -> list[Part]:
-    """Return `fewest_parts` of a mesh whose closed shells count as solid, whichever way they are wound."""
+    """Split a mesh for the `parts` volume. Closed shells count as solid, whichever way their triangles face."""
     whole, center, size = _whole_piece(vertices, triangles)
     if limit == 1 or matches_its_hull(whole.vertices, whole.triangles):
         return [_part([whole], center, size)]
@@ -60,36 +65,39 @@ def solid_parts(vertices: Floats, triangles: Indices, tolerance: float | None, l
 def matches_its_hull(vertices: Floats, triangles: Indices) -> bool:
     """Return whether a mesh that faces outward has the volume and area of its hull: a quick test for convexity."""
     vectors = area_vectors(vertices[triangles])
-    volume, area = (vectors * vertices[triangles[:, 0]]).sum() / 3, np.sqrt(squares(vectors)).sum()
+    volume, area = (vectors * vertices[triangles[:, 0]]).sum() / 3, np.sqrt(squared_norms(vectors)).sum()
     return np.allclose((volume, area), hull_size(vertices), rtol=1e-4, atol=0)
 
 
 def fewest_parts(
     vertices: Floats, triangles: Indices, finder: GapFinder, tolerance: float, limit: int, *, strict: bool
 ) -> list[Part]:
-    """At most `limit` parts, the largest first. If that is too few: none when `strict`, else those of least gap."""
+    """Split a mesh of (n, 3) vertices and (m, 3) triangles into at most `limit` parts, largest first.
+
+    If `limit` parts cannot meet the tolerance, return [] when `strict`, and otherwise the parts with the smallest gap.
+    """
     whole, center, size = _whole_piece(vertices, triangles)
     search = _Search(center, size, finder, tolerance)
     starts = [[whole]]
-    # An artist often models each leg and plank by itself, and no plane may part those as well.
+    # Artists often model each leg or plank as a separate shell, so first try starting from the shells.
     if 1 < len(shells := connected_triangles(whole.triangles)) <= 2 * limit:
         starts.insert(0, [subset(whole, shell) for shell in shells])
     best: list[_Group] = []
     for pieces in starts:
         groups = search.cut(pieces, 2 * limit + 4 if limit > 1 else 1, strict=strict)
-        if strict and _gap(groups):
+        if strict and _max_gap(groups):
             continue
-        groups = search.shared_out(search.joined(groups, len(groups) if strict else limit))
-        if len(groups) <= limit and (not best or _gap(groups) < _gap(best)):
+        groups = search.absorb_small(search.merge(groups, len(groups) if strict else limit))
+        if len(groups) <= limit and (not best or _max_gap(groups) < _max_gap(best)):
             best = groups
-            if not _gap(best):
+            if not _max_gap(best):
                 break
     best.sort(key=lambda group: -round(group.volume, 9))
     return [_part(group.pieces, center, size) for group in best]
 
 
 def _whole_piece(vertices: Floats, triangles: Indices) -> tuple[Piece, Floats, float]:
-    """The mesh as one piece about 1 across, and the centre and the size that take it back."""
+    """Return the mesh as one piece about 1 unit across, and the centre and scale that map it back."""
     low, high = vertices.min(axis=0), vertices.max(axis=0)
     center, size = (low + high) / 2, 2.0 ** np.ceil(np.log2((high - low).max() or 1))
     points, faces = welded((vertices - center) / size, triangles)
@@ -97,7 +105,7 @@ def _whole_piece(vertices: Floats, triangles: Indices) -> tuple[Piece, Floats, f
 
 
 def _part(pieces: list[Piece], center: Floats, size: float) -> Part:
-    """Those pieces as one part, in the mesh's space."""
+    """Join pieces into one part, in the mesh's own space."""
     starts = np.cumsum([0, *(len(piece.vertices) for piece in pieces)])
     sources = np.concatenate([piece.sources for piece in pieces])
     faces = np.concatenate([piece.triangles + start for piece, start in zip(pieces, starts, strict=False)])
@@ -110,24 +118,24 @@ def _part(pieces: list[Piece], center: Floats, size: float) -> Part:
 
 
 def _neighbours(key: int, groups: dict[int, _Group]) -> list[int]:
-    """The groups of points whose boxes come nearest to this one's. Pricing every pair would be quadratic in hulls."""
+    """Return the keys of the groups whose boxes are nearest to group `key`, since trying every pair is too slow."""
     others = [other for other in groups if other != key]
     if len(others) <= 2 * _NEIGHBOURS:
         return others
     low, high = groups[key].points.min(axis=0), groups[key].points.max(axis=0)
     lows = np.array([groups[other].points.min(axis=0) for other in others])
     highs = np.array([groups[other].points.max(axis=0) for other in others])
-    distances = squares(np.maximum(0, np.maximum(lows - high, low - highs)))
-    distances += 1e-3 * squares(lows + highs - low - high)  # of boxes that touch, those whose middles are nearest
-    return [others[index] for index in ranked(distances)[:_NEIGHBOURS]]
+    distances = squared_norms(np.maximum(0, np.maximum(lows - high, low - highs)))
+    distances += 1e-3 * squared_norms(lows + highs - low - high)  # rank touching boxes by their centres
+    return [others[index] for index in argsort32(distances)[:_NEIGHBOURS]]
 
 
-def _gap(groups: list[_Group]) -> float:
+def _max_gap(groups: list[_Group]) -> float:
     return max(group.gap for group in groups)
 
 
 def _halves(group: _Group) -> list[list[Piece]]:
-    """Its pieces, cut across the middle of its length. Its hull goes with them, to keep what is inside them."""
+    """Cut a group in two across its longest axis. Its hull is cut too, so that the halves cover its interior."""
     hull, axis = convex_hull(group.points), principal_axes(group.points)[2]
     filling = Piece(hull.vertices, hull.triangles, np.full(len(hull.triangles), INSIDE), np.empty((0, 4)))
     plane = np.append(axis, ((group.points @ axis).min() + (group.points @ axis).max()) / 2)
@@ -136,7 +144,7 @@ def _halves(group: _Group) -> list[list[Piece]]:
 
 
 class _Search:
-    """Points and volumes are in the pieces' space, and gaps in the mesh's."""
+    """Runs the three steps. Points and volumes are in the pieces' scaled space, and gaps are in the mesh's units."""
 
     def __init__(self, center: Floats, size: float, finder: GapFinder, tolerance: float) -> None:
         self._center, self._size, self._finder, self._tolerance = center, size, finder, tolerance
@@ -144,26 +152,29 @@ class _Search:
         self._air, self._distances = (air.points - center) / size, air.distances
 
     def cut(self, solids: list[Piece], limit: int, *, strict: bool) -> list[_Group]:
-        """Cut the piece with the greatest gap, until none has one or there are `limit` of them.
+        """Keep cutting the piece with the greatest gap, until all meet the tolerance or there are `limit` pieces.
 
-        When `strict`, stop as soon as more pieces have a gap than there are cuts left to make.
+        When `strict`, give up as soon as more pieces miss the tolerance than there are cuts left.
         """
-        todo = [(self._checked([solid], solid.vertices), solid) for solid in solids]
+        todo = [(self._verified_group([solid], solid.vertices), solid) for solid in solids]
         done: list[_Group] = []
         while todo and (cuts_left := limit - len(todo) - len(done)) > 0:
             if strict and sum(group.gap > 0 for group, _ in todo) > cuts_left:
                 break
-            worst, solid = todo.pop(ranked(-np.array([group.gap for group, _ in todo]))[0])
+            worst, solid = todo.pop(argsort32(-np.array([group.gap for group, _ in todo]))[0])
             plane = self._best_cut(worst.pieces[0]) if worst.gap else None
             if plane is None:
                 done.append(worst)
                 continue
-            halves = [with_inside(half, solid) for half in split(worst.pieces[0], plane)]
-            todo += [(self._checked([half], half.vertices), solid) for half in halves]
+            halves = [with_interior_edges(half, solid) for half in split(worst.pieces[0], plane)]
+            todo += [(self._verified_group([half], half.vertices), solid) for half in halves]
         return done + [group for group, _ in todo]
 
-    def joined(self, groups: list[_Group], limit: int) -> list[_Group]:
-        """Join the pair of least gap, then of least added volume, while there are too many or it is no looser."""
+    def merge(self, groups: list[_Group], limit: int) -> list[_Group]:
+        """Merge pairs of groups until at most `limit` remain and any further merge would widen the greatest gap.
+
+        The pair with the smallest gap goes first, and ties go to the pair that adds the least volume.
+        """
         alive = dict(enumerate(groups))
         queue: list[tuple[float, float, int, int, int, _Group]] = []
         serial = count(len(groups))
@@ -175,12 +186,12 @@ class _Search:
         pairs = {(min(key, other), max(key, other)) for key in alive for other in _neighbours(key, alive)}
         for first, second in sorted(pairs):
             enqueue(first, second, self._union(alive[first], alive[second]))
-        worst = _gap(groups)
+        worst = _max_gap(groups)
         while queue:
             *_, first, second, union = heapq.heappop(queue)
             if first not in alive or second not in alive:
                 continue
-            if union.gap > _AS_LOOSE * worst and len(alive) <= limit:
+            if union.gap > _GAP_SLACK * worst and len(alive) <= limit:
                 break
             if not union.is_measured:
                 enqueue(first, second, self._measured(union))
@@ -193,8 +204,8 @@ class _Search:
                 enqueue(other, key, self._union(alive[other], union))
         return list(alive.values())
 
-    def shared_out(self, groups: list[_Group]) -> list[_Group]:
-        """Do without each part, such as the rung between two legs, whose halves its neighbours can take in."""
+    def absorb_small(self, groups: list[_Group]) -> list[_Group]:
+        """Remove each group that can be halved and shared among its neighbours, such as a rung between two legs."""
         alive = dict(enumerate(groups))
         for key in sorted(alive, key=lambda key: round(groups[key].volume, 9)):
             if len(alive) < 3:
@@ -204,13 +215,14 @@ class _Search:
             for half in _halves(alive[key]):
                 points = np.concatenate([piece.vertices for piece in half])
                 for other in near:
-                    taker = grown.get(other, alive[other])
-                    if not (union := self._checked(taker.pieces + half, np.concatenate([taker.points, points]))).gap:
+                    neighbour = grown.get(other, alive[other])
+                    union = self._verified_group(neighbour.pieces + half, np.concatenate([neighbour.points, points]))
+                    if not union.gap:
                         grown[other] = union
                         break
-                else:
+                else:  # no neighbour can absorb this half
                     break
-            else:
+            else:  # both halves were absorbed
                 del alive[key]
                 alive |= grown
         return list(alive.values())
@@ -220,8 +232,8 @@ class _Search:
         gap = self._distances[self._air_in(hull)].max(initial=0)
         return _Group(pieces, hull.vertices, gap, padded(hull.volume, hull.areas.sum()))
 
-    def _checked(self, pieces: list[Piece], points: Floats) -> _Group:
-        """A group whose gap is 0 only if it truly is within the tolerance."""
+    def _verified_group(self, pieces: list[Piece], points: Floats) -> _Group:
+        """Make a group, and measure its gap properly if the samples show none."""
         group = self._group(pieces, points)
         return group if group.gap else self._measured(group)
 
@@ -229,29 +241,31 @@ class _Search:
         return self._group(first.pieces + second.pieces, np.concatenate([first.points, second.points]))
 
     def _air_in(self, hull: Polytope) -> Indices:
-        # The samples grow with the number of parts, and most are nowhere near any one hull.
+        """Return the indices of the air samples that are inside the hull."""
+        # Most samples are far from any one hull, so rule those out first with a bounding sphere.
         center = centroid(hull.vertices)
-        near = np.flatnonzero(squares(self._air - center) <= 1.01 * squares(hull.vertices - center).max())
+        near = np.flatnonzero(squared_norms(self._air - center) <= 1.01 * squared_norms(hull.vertices - center).max())
         heights = hull.normals @ self._air.take(near, axis=0).T - hull.offsets[:, None]
         inside: Indices = near[(heights <= 1e-6).all(axis=0)]
         return inside
 
     def _measured(self, group: _Group) -> _Group:
+        """Measure the group's gap, and add the air that was found to the samples."""
         air = self._finder.over_tolerance(group.points * self._size + self._center)
         self._air = np.concatenate([self._air, (air.points - self._center) / self._size])
         self._distances = np.concatenate([self._distances, air.distances])
         return group._replace(gap=max(group.gap, air.gap), is_measured=True)
 
     def _best_cut(self, piece: Piece) -> Floats | None:
-        """The plane whose halves' hulls keep the least shares of the piece's volume and of its excess air."""
+        """Return the (4,) plane that best reduces the hull volume and the air enclosed, or None if none is found."""
 
         def excess(hull: Polytope) -> float:
             return float((self._distances[self._air_in(hull)] - self._tolerance).sum())
 
         found = concavity(piece)
-        if not (cuts := candidate_cuts(found)[:_CUTS_WEIGHED]):
+        if not (cuts := candidate_cuts(found)[:_CUTS_COMPARED]):
             return None
         volumes = np.array([cut.cost for cut in cuts])
         left = np.array([sum(excess(convex_hull(half)) for half in cut.halves) for cut in cuts])
-        plane: Floats = cuts[ranked(volumes / found.hull_volume + left / (excess(found.hull) or 1))[0]].plane
+        plane: Floats = cuts[argsort32(volumes / found.hull_volume + left / (excess(found.hull) or 1))[0]].plane
         return plane

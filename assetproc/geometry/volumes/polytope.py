@@ -1,6 +1,6 @@
-"""The exact convex hull, as the record that the other builders work on.
+"""Exact convex hulls, including those of flat or collinear points.
 
-It comes from Qhull: Barber, Dobkin and Huhdanpaa, "The Quickhull algorithm for convex hulls" (1996).
+They are computed by Qhull: Barber, Dobkin and Huhdanpaa, "The Quickhull algorithm for convex hulls" (1996).
 """
 
 from functools import cached_property
@@ -9,23 +9,23 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from assetproc.geometry.arrays import Floats, Indices
-from assetproc.geometry.volumes.cloud import extremes, principal_axes, spread_directions, widths_along
-from assetproc.geometry.volumes.vectors import area_vectors, centroid, squares
+from assetproc.geometry.volumes.cloud import principal_axes, spread_directions, support_points, widths_along
+from assetproc.geometry.volumes.vectors import area_vectors, centroid, squared_norms
 
 if TYPE_CHECKING:
     from scipy.spatial import ConvexHull
 
-FLAT = 1e-6  # points thinner than this share of their length have no inside that could be told from rounding
+FLAT = 1e-6  # points count as flat if they are thinner than this fraction of their length
 _MAX_DIRECTIONS = 600
-_OPTIONS = "Q5"  # skips a last pass over the points, which only measures how far off the faces they may be
+_OPTIONS = "Q5"  # skip Qhull's final pass, which only measures the hull's precision
 
 
 class Polytope(NamedTuple):
-    vertices: Floats
-    triangles: Indices  # anticlockwise from outside
-    normals: Floats  # of each triangle, of length 1
-    offsets: Floats  # normal · x <= offset inside
-    areas: Floats
+    vertices: Floats  # (n, 3)
+    triangles: Indices  # (m, 3), anticlockwise as seen from outside
+    normals: Floats  # (m, 3), of unit length
+    offsets: Floats  # (m,): a point x is inside where normal · x <= offset
+    areas: Floats  # (m,)
 
     @property
     def volume(self) -> float:
@@ -33,10 +33,10 @@ class Polytope(NamedTuple):
 
 
 class ExactHull:
-    """The hull of points that may fill a solid, a plane or a line.
+    """The hull of (n, 3) points, which may span a solid, a plane, a line or a single point.
 
-    Qhull has one tolerance for all directions, so it is given the points stretched until they are 2 wide along each
-    of their principal axes.
+    Qhull uses one tolerance for all directions, so the points are first stretched to a width of 2 along each of their
+    principal axes.
     """
 
     def __init__(self, points: Floats) -> None:
@@ -51,21 +51,21 @@ class ExactHull:
         else:
             used = np.array([self._stretched.argmin(), self._stretched.argmax()] if is_wide.any() else [0])
         self._used = used[np.lexsort(points.take(used, axis=0).T[::-1])]
-        self.vertices = points.take(self._used, axis=0)  # those of the points that the hull needs, sorted
+        self.vertices = points.take(self._used, axis=0)  # (k, 3), sorted
 
     @cached_property
     def stretched(self) -> Polytope:
-        """The hull as Qhull saw it, with its vertices in the same order. The points must not be flat."""
+        """The hull of the stretched points, in the same order as `vertices`. The points must not be flat."""
         return _polytope(self._stretched, self._qhull, self._used)
 
 
 def hull_vertices(points: Floats) -> Floats:
-    """Those of the points that their hull needs, sorted."""
+    """Return the sorted (k, 3) vertices of the hull of the (n, 3) points."""
     return ExactHull(points).vertices
 
 
 def convex_hull(points: Floats) -> Polytope:
-    """Points with no inside get a little thickness first, so the vertices are not always among them."""
+    """Return the hull of (n, 3) points. Flat points are thickened first, which moves the vertices slightly."""
     origin = points[0]
     points, found = _solid_hull(points - origin)
     vertices, triangles, normals, offsets, areas = _polytope(points, found, _used(found))
@@ -73,25 +73,25 @@ def convex_hull(points: Floats) -> Polytope:
 
 
 def hull_size(points: Floats) -> tuple[float, float]:
-    """The hull's volume and surface area, at less cost than the hull."""
+    """Return the volume and surface area of the hull of (n, 3) points, faster than `convex_hull` would."""
     hull = _solid_hull(points - points[0])[1]
     return hull.volume, hull.area
 
 
 def subsample(points: Floats, count: int) -> Floats:
-    """At most that many of the points, the outermost among them, to search on in place of them all."""
+    """Choose at most `count` of the (n, 3) points: the extreme ones in many directions, and then random ones."""
     if len(points) <= count:
         return points
     axes = principal_axes(points)
     widths = widths_along(axes, points)
-    # Directions are spread evenly over the shape as if it were round, or a rod would be found only at its tips.
+    # Adjust the directions to the shape's proportions. Otherwise nearly all of them would find the tips of a rod.
     directions = spread_directions(min(count, _MAX_DIRECTIONS)) / (widths + (0.01 * widths.max() or 1)) @ axes
     others = points[np.random.default_rng(0).choice(len(points), count - len(directions), replace=False)]
-    return np.unique(np.concatenate([extremes([points], directions), others]), axis=0)
+    return np.unique(np.concatenate([support_points([points], directions), others]), axis=0)
 
 
 def random_points(hull: Polytope, on: int, within: int) -> tuple[Floats, Floats]:
-    """That many fixed random points on the hull, and inside it."""
+    """Return seeded random points: (on, 3) on the hull's surface, and (within, 3) inside it."""
     random = np.random.default_rng(0)
     faces = np.searchsorted(hull.areas.cumsum(), random.random(on + within) * hull.areas.sum() * (1 - 1e-9))
     # These weights favour the edges, where a shape tends to be farthest from its mesh.
@@ -101,7 +101,7 @@ def random_points(hull: Polytope, on: int, within: int) -> tuple[Floats, Floats]
 
 
 def _used(hull: "ConvexHull") -> Indices:
-    """Which of the points are its vertices."""
+    """Return the indices of the input points that are vertices of the hull."""
     return np.bincount(hull.simplices.ravel()).nonzero()[0]
 
 
@@ -120,7 +120,7 @@ def _solid_hull(points: Floats) -> tuple[Floats, "ConvexHull"]:
     try:
         return points, ConvexHull(points, qhull_options=_OPTIONS)
     except QhullError:
-        thickness = FLAT * (np.sqrt(squares(points).max()) or 1)
+        thickness = FLAT * (np.sqrt(squared_norms(points).max()) or 1)
         points = hull_vertices(points)  # Qhull can loop for ever on a thin slab with nearly equal points
         for axis in principal_axes(points):
             if np.ptp(points @ axis) < thickness:
@@ -133,5 +133,5 @@ def _qhull(points: Floats) -> "ConvexHull":
 
     try:
         return ConvexHull(points, qhull_options=_OPTIONS)
-    except QhullError:  # Qhull's remedy for faces that it cannot tell apart: it shakes the last bits, repeatably
+    except QhullError:  # "QJ" perturbs the points slightly and repeatably, which separates nearly coincident faces
         return ConvexHull(points, qhull_options="QJ")

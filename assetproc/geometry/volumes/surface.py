@@ -1,8 +1,11 @@
-"""How far points are from a mesh, and whether they are in its air, through a tree of boxes over its triangles.
+"""Query a mesh for the distance to a point, and for whether a point is in the air or inside the solid.
 
-The winding number is that of Barill and others, "Fast winding numbers for soups and clouds" (2018): a group of
-triangles that is far enough from a point counts as one flat patch. trimesh samples the surface and finds the nearest
-point of a triangle. Its own search for the nearest triangle needs rtree, and goes point by point.
+Both queries walk a bounding volume hierarchy for many points at once. trimesh's own nearest-triangle search is not
+used, because it needs rtree and handles one point at a time.
+
+Air is found by the winding number, which is 1 inside a closed mesh and 0 outside, and degrades gradually if the mesh
+has holes. A distant group of triangles is approximated by one flat patch, as in Barill and others, "Fast winding
+numbers for soups and clouds" (2018).
 """
 
 from collections.abc import Callable, Iterator
@@ -13,32 +16,32 @@ import trimesh
 from scipy.spatial import KDTree
 
 from assetproc.geometry.arrays import Floats, Indices, Mask
-from assetproc.geometry.volumes.vectors import area_vectors, squares
+from assetproc.geometry.volumes.vectors import area_vectors, squared_norms
 
-_AIR = 0.25 + 0.01  # the winding number under which a point is air, and room for the error of the patches
-_FAR = 2.5  # in a group's radii: from here on it counts as a patch
-_PRECISION = 0.998  # a triangle is passed over unless it could be nearer than this share of the best so far
+_AIR_WINDING = 0.25 + 0.01  # a point is air below this winding number. The 0.01 allows for the approximation
+_FAR = 2.5  # a group is approximated when a point is more than this many of its radii away
+_PRECISION = 0.998  # skip a triangle unless it could be nearer than this fraction of the known upper bound
 _SAMPLES = 4000
-_LEAF = 6  # triangles, at most
+_LEAF_SIZE = 6  # the most triangles in a leaf
 _PAIRS_AT_ONCE = 4096
 
 
 class _Level(NamedTuple):
-    """The groups at one depth of the tree. Each has an equal share of the next level's, in order."""
+    """The g groups of triangles at one depth of the tree. Each has equally many consecutive children."""
 
-    low: Floats
-    high: Floats
-    center: Floats  # of its area
-    radius: Floats
-    area_vector: Floats
+    low: Floats  # (g, 3)
+    high: Floats  # (g, 3)
+    center: Floats  # (g, 3), weighted by area
+    radius: Floats  # (g,)
+    area_vector: Floats  # (g, 3): the sum of the triangles' area vectors
 
 
 class Surface:
-    """A mesh that may be open, doubled or wound either way. It should be near the origin, and about 1 across."""
+    """A mesh near the origin and about 1 unit across. It may be open, inside out or have duplicate triangles."""
 
     def __init__(self, vertices: Floats, triangles: Indices) -> None:
         faces = vertices[triangles]
-        depth = max(0, int(np.ceil(np.log2(len(faces) / _LEAF))))
+        depth = max(0, int(np.ceil(np.log2(len(faces) / _LEAF_SIZE))))
         self._faces = _in_tree_order(faces, depth)
         counts = [*(1 << level for level in range(depth, 1, -3)[::-1]), len(self._faces)]
         self._levels = list(_levels(self._faces, counts))
@@ -49,43 +52,43 @@ class Surface:
         self._sampled_faces = np.concatenate([faces, faces[owners]])
 
     def distance_bounds(self, points: Floats) -> Floats:
-        """At least each point's distance, and seldom much more: that to the triangle of a sample near it."""
+        """Return (n,) close upper bounds on the (n, 3) points' distances, by measuring to one nearby triangle each."""
         return _distances(self._sampled_faces[self._samples.query(points, eps=0.1)[1]], points)
 
     def distances(self, points: Floats, bounds: Floats) -> Floats:
-        """Each point's distance, given its `distance_bounds`."""
+        """Return the (n,) distances of the (n, 3) points from the mesh, given their `distance_bounds`."""
 
         def may_be_nearer(level: _Level, point: Indices, group: Indices) -> Mask:
             at = points.take(point, axis=0)
             nearest = np.minimum(np.maximum(at, level.low.take(group, axis=0)), level.high.take(group, axis=0))
-            return squares(at - nearest) < (_PRECISION * bounds[point]) ** 2
+            return squared_norms(at - nearest) < (_PRECISION * bounds[point]) ** 2
 
         found = bounds.copy()
-        for point, faces in self._reached(len(points), may_be_nearer):
+        for point, faces in self._traverse(len(points), may_be_nearer):
             np.minimum.at(found, point, _distances(faces, points[point]))
         return found
 
     def is_air(self, points: Floats) -> Mask:
-        """Whether the winding number is under a quarter: true in a room, and false in a pillar without ends."""
+        """Return an (n,) mask of the points in the air. A room is air, but a pillar with no end caps is solid."""
         angles = np.zeros(len(points))
 
         def add_far_groups(level: _Level, point: Indices, group: Indices) -> Mask:
             offsets = level.center.take(group, axis=0) - points.take(point, axis=0)
-            lengths = np.sqrt(squares(offsets))
+            lengths = np.sqrt(squared_norms(offsets))
             is_near: Mask = lengths <= _FAR * level.radius[group]
             lengths[is_near] = np.inf
             flux = np.einsum("ij,ij->i", offsets, level.area_vector.take(group, axis=0))
             angles[:] += np.bincount(point, flux / (lengths * lengths * lengths), len(points))
             return is_near
 
-        for point, faces in self._reached(len(points), add_far_groups):
+        for point, faces in self._traverse(len(points), add_far_groups):
             angles += np.bincount(point, _solid_angles(faces - points[point, None]), len(points))
-        return angles < 4 * np.pi * _AIR
+        return angles < 4 * np.pi * _AIR_WINDING
 
-    def _reached(
+    def _traverse(
         self, count: int, enters: Callable[[_Level, Indices, Indices], Mask]
     ) -> Iterator[tuple[Indices, Floats]]:
-        """Walk `count` points down the tree. Yields batches of a point's index and a triangle that it came to."""
+        """Walk `count` points down the tree where `enters` allows. Yield (k,) point indices and (k, 3, 3) triangles."""
         stack = [(0, np.arange(count), np.zeros(count, int))]
         while stack:
             depth, point, group = stack.pop()
@@ -102,7 +105,7 @@ class Surface:
 
 
 def _in_tree_order(faces: Floats, depth: int) -> Floats:
-    """The triangles, sorted so that each half, each quarter and so on lies together. Points fill out the count."""
+    """Sort (m, 3, 3) triangles by repeated median splits. Empty triangles pad m to a multiple of 2**depth."""
     spare = -len(faces) % (1 << depth)
     faces = np.concatenate([faces, faces[np.linspace(0, len(faces) - 1, spare).astype(int)][:, [0, 0, 0]]])
     centers, order = faces.mean(axis=1).T.astype(np.float32), np.arange(len(faces))
@@ -116,30 +119,31 @@ def _in_tree_order(faces: Floats, depth: int) -> Floats:
 
 def _levels(faces: Floats, counts: list[int]) -> Iterator[_Level]:
     vectors, centers, lows, highs = area_vectors(faces), faces.mean(axis=1), faces.min(axis=1), faces.max(axis=1)
-    weights = np.sqrt(squares(vectors))[:, None] + 1e-30
+    weights = np.sqrt(squared_norms(vectors))[:, None] + 1e-30
     for count in counts:
         starts = np.arange(0, len(faces), len(faces) // count)
         center = np.add.reduceat(centers * weights, starts) / np.add.reduceat(weights, starts)
-        radius = np.sqrt(squares(faces.reshape(count, -1, 3) - center[:, None]).max(axis=1))
+        radius = np.sqrt(squared_norms(faces.reshape(count, -1, 3) - center[:, None]).max(axis=1))
         low, high = np.minimum.reduceat(lows, starts), np.maximum.reduceat(highs, starts)
         yield _Level(low, high, center, np.maximum(radius, 1e-30), np.add.reduceat(vectors, starts))
 
 
 def _distances(faces: Floats, points: Floats) -> Floats:
-    """From each point to its own triangle. One without area can give NaN, and then its first corner stands in."""
+    """Return the distance from each of (n, 3) points to the matching one of (n, 3, 3) triangles."""
     if not len(points):
         return np.empty(0)
     with np.errstate(all="ignore"):
         nearest = trimesh.triangles.closest_point(faces, points)
-    lengths: Floats = np.sqrt(np.fmin(squares(nearest - points), squares(faces[:, 0] - points)))
+    # trimesh can return NaN for a triangle with no area. `fmin` then uses the distance to its first corner.
+    lengths: Floats = np.sqrt(np.fmin(squared_norms(nearest - points), squared_norms(faces[:, 0] - points)))
     return lengths
 
 
 def _solid_angles(faces: Floats) -> Floats:
-    """Of each triangle from the origin, positive from behind: Van Oosterom and Strackee's formula (1983)."""
+    """Return the solid angles of (n, 3, 3) triangles at the origin, positive when seen from behind."""
     (ax, ay, az), (bx, by, bz), (cx, cy, cz) = corners = np.ascontiguousarray(faces.transpose(1, 2, 0))
     a, b, c = np.sqrt((corners * corners).sum(axis=1))
     ab, bc, ca = (corners * corners[[1, 2, 0]]).sum(axis=1)
     volumes = ax * (by * cz - bz * cy) + ay * (bz * cx - bx * cz) + az * (bx * cy - by * cx)
-    angles: Floats = 2 * np.arctan2(volumes, a * b * c + ab * c + bc * a + ca * b)
+    angles: Floats = 2 * np.arctan2(volumes, a * b * c + ab * c + bc * a + ca * b)  # Van Oosterom and Strackee (1983)
     return angles

@@ -1,27 +1,27 @@
-"""How a mesh's triangles join up, and so which side of it is outside, which files do not always say truly."""
+"""Work out how a mesh's triangles connect, and which side is the outside. Files often get the winding wrong."""
 
 import numpy as np
 
 from assetproc.geometry.arrays import Floats, Indices
-from assetproc.geometry.volumes.vectors import area_vectors, squares
+from assetproc.geometry.volumes.vectors import area_vectors, squared_norms
 
 _EDGE_CORNERS = np.array([0, 1, 1, 2, 2, 0])
 
 
 def edges(triangles: Indices) -> Indices:
-    """The three directed edges (3m, 2) of each triangle in turn."""
+    """Return the (3m, 2) directed edges of (m, 3) triangles, three for each triangle in order."""
     return triangles.take(_EDGE_CORNERS, axis=1).reshape(-1, 2)
 
 
 def edge_keys(pairs: Indices, vertex_count: int) -> Indices:
-    """One number for each edge (k, 2), the same whichever way it runs."""
+    """Return a (k,) integer key for each of the (k, 2) edges, the same for both directions of an edge."""
     tails, heads = pairs.T
     keys: Indices = np.minimum(tails, heads) * vertex_count + np.maximum(tails, heads)
     return keys
 
 
 def welded(vertices: Floats, triangles: Indices) -> tuple[Floats, Indices]:
-    """One vertex for each position: files repeat a vertex wherever its normal or texture coordinates change."""
+    """Merge the vertices that share a position. Files repeat a vertex wherever its normal or UV changes."""
     order = np.lexsort(vertices.T)
     is_new = np.concatenate([[True], (np.diff(vertices[order], axis=0) != 0).any(axis=1)])
     places = np.empty(len(order), int)
@@ -30,7 +30,7 @@ def welded(vertices: Floats, triangles: Indices) -> tuple[Floats, Indices]:
 
 
 def wound_outward(vertices: Floats, triangles: Indices) -> Indices:
-    """The welded triangles, with each closed shell facing out, and each open sheet as most of its area does."""
+    """Flip welded (m, 3) triangles, so that a closed shell faces outward and an open one faces a single way."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
@@ -41,7 +41,7 @@ def wound_outward(vertices: Floats, triangles: Indices) -> Indices:
     _, starts, uses = np.unique(keys[order], return_index=True, return_counts=True)
     first, second = order[starts[uses == 2]], order[starts[uses == 2] + 1]
 
-    # Each triangle has two sides, i and i + count. Join the sides that continue one another across an edge.
+    # Each triangle has two sides, numbered i and i + count. Connect the sides that continue each other across an edge.
     disagree = directed[first, 0] == directed[second, 0]
     tails = np.concatenate([first // 3, first // 3 + count])
     heads = np.concatenate([second // 3 + count * disagree, second // 3 + count * ~disagree])
@@ -50,17 +50,18 @@ def wound_outward(vertices: Floats, triangles: Indices) -> Indices:
     shells, signs = np.minimum(front, back), np.where(front <= back, 1, -1)
 
     vectors = area_vectors(vertices[triangles])
-    areas = np.sqrt(squares(vectors))
+    areas = np.sqrt(squared_norms(vectors))
     net_areas = sum(np.abs(np.bincount(shells, signs * column)) for column in vectors.T)
     is_closed = net_areas < 1e-9 * np.bincount(shells, areas)
     is_closed[shells[order[starts[uses == 1]] // 3]] = False
     volumes = np.bincount(shells, signs * (vectors * vertices[triangles[:, 0]]).sum(axis=1))
+    # A closed shell should have a positive volume. An open shell faces the way that most of its area already does.
     keeps = np.where(is_closed, volumes, np.bincount(shells, signs * areas))[shells] * signs >= 0
     return np.where(keeps[:, None], triangles, triangles[:, ::-1])
 
 
 def connected_triangles(triangles: Indices) -> list[Indices]:
-    """The indices of the welded triangles, in the groups that share vertices."""
+    """Group welded (m, 3) triangles into connected shells, and return each shell's triangle indices."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 

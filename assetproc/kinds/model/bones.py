@@ -1,4 +1,7 @@
-"""A box and a hit capsule for each node that moves vertices, in that node's own space."""
+"""Fit a box and a hit capsule to each bone, in the bone's own space. A bone is any node that moves vertices.
+
+The box contains every vertex that the bone influences. The capsule contains those for which it is the main bone.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,7 +16,7 @@ from assetproc.geometry.arrays import Floats, Indices, shortest
 from assetproc.geometry.transforms import IDENTITY, transformed
 from assetproc.geometry.volumes.capsules import capsule_segment
 from assetproc.kinds.model import verified
-from assetproc.kinds.model.bounds import LARGEST, boxes_and_spheres, rounded_outward
+from assetproc.kinds.model.bounds import LARGEST, enclosing_bounds
 from assetproc.kinds.model.rigged import RiggedMesh, rigged_meshes
 from assetproc.kinds.model.scene import Scene
 from assetproc.sidecar.models import Bone, Capsule
@@ -31,11 +34,11 @@ def measure_bones(scene: Scene) -> list[Bone]:
                 owned[mesh.skin.nodes[joint]].append(transformed(at_rest[rows], mesh.skin.inverse_binds[joint]))
 
     bones: list[Bone] = []
-    nearest: list[int | None] = []  # for each node, the bone that it is, or else the nearest above it
-    capsules: dict[bytes, Capsule] = {}  # many nodes may draw one mesh
+    nearest_bone: list[int | None] = []  # for each node, its own bone index or that of its nearest ancestor
+    capsules: dict[bytes, Capsule] = {}  # a cache, since many nodes may draw the same mesh
     for index, node in enumerate(scene.nodes):
-        parent = None if node.parent is None else nearest[node.parent]
-        nearest.append(len(bones) if index in extents else parent)
+        parent = None if node.parent is None else nearest_bone[node.parent]
+        nearest_bone.append(len(bones) if index in extents else parent)
         if index not in extents:
             continue
         low, high = np.min(extents[index], axis=0), np.max(extents[index], axis=0)
@@ -44,23 +47,23 @@ def measure_bones(scene: Scene) -> list[Bone]:
                 Code.NON_FINITE,
                 f"bone '{node.name}' or a vertex that it moves is NaN, infinite or beyond 32 bits; export it again",
             )
-        ((box, _),) = boxes_and_spheres(rounded_outward(low, high)[None])
+        box, _ = enclosing_bounds(low, high)
         capsule = _capsule(np.concatenate(owned[index]), capsules) if index in owned else None
         bones.append(Bone(node.name, parent, shortest(node.transform.T), box, capsule))
     return bones
 
 
 def _influenced(mesh: RiggedMesh) -> Iterator[tuple[int, Indices]]:
-    """Each joint that has any weight, with the vertices on which it does."""
+    """Yield each joint that has any weight, with the indices of the vertices that it influences."""
     rows, columns = np.nonzero(mesh.skin.weights)
     return by_first_use(rows, mesh.skin.joints[rows, columns])
 
 
 def _extent(mesh: RiggedMesh, rows: Indices, inverse_bind: Floats) -> list[Floats]:
-    """The least and greatest coordinates of these vertices in a joint's space, with each morph at its worst."""
+    """Return the (3,) minimum and maximum of the vertices `rows` in a joint's space, over all morph weights."""
     low = high = transformed(mesh.vertices[rows], inverse_bind)
     for morph, at_rest in zip(mesh.morphs, mesh.morph_weights, strict=True):
-        # A vertex moves straight from one target to the next, so it is farthest at a target or at an end of the range.
+        # A vertex moves linearly between morph targets, so its extremes are at a target or at an end of the range.
         weights = np.array([0, 1, at_rest, *(target.weight for target in morph if 0 < target.weight < 1)])
         if morph:
             offsets = np.array([transformed(target.of(rows), inverse_bind * (1, 1, 1, 0)) for target in morph])

@@ -1,4 +1,4 @@
-"""A model file becomes its record: a box and a sphere for each geometry and for the whole, rounded and verified."""
+"""Measure a model file: a box and a sphere for each geometry and for the whole, plus what the settings ask for."""
 
 from collections.abc import Sequence
 
@@ -67,7 +67,7 @@ def _geometry(mesh: Mesh, box: Box3, sphere: Sphere) -> Geometry:
 
 
 def _bounds(meshes: Sequence[Mesh]) -> list[tuple[Box3, Sphere]]:
-    """A box and a sphere for each mesh, and last for them all."""
+    """Return a box and a sphere for each mesh, followed by one pair for all the meshes together."""
     if not meshes:
         return []
     with np.errstate(all="ignore"):
@@ -78,7 +78,7 @@ def _bounds(meshes: Sequence[Mesh]) -> list[tuple[Box3, Sphere]]:
         raise AssetError(
             Code.NON_FINITE,
             f"a vertex of {f'node {node!r}' if node else 'the model'} is NaN, infinite or beyond 32 bits once placed;"
-            " mend the mesh or its transform and export it again",
+            " fix the mesh or its transform and export it again",
         )
     whole = extents[:, 0].min(axis=0), extents[:, 1].max(axis=0)
     return boxes_and_spheres(np.concatenate([extents, [whole]]))
@@ -95,14 +95,14 @@ def _crossed_warning(count: int) -> Diagnostic:
     return warning(
         Code.BAD_COLLIDER,
         f"the edges of {count:,} of its faces cross, so its triangles may not be those that the game draws;"
-        " mend those faces, or triangulate on export",
+        " fix those faces, or triangulate on export",
     )
 
 
 def _pose_warnings(scene: Scene, settings: ModelSettings) -> list[Diagnostic]:
-    faults = []
+    problems = []
     if settings.pose == "posed" and not scene.graph.is_posable:
-        faults.append(("this format cannot be posed, so it is measured in its bind pose", 'model.pose = "bind"'))
+        problems.append(("this format cannot be posed, so it is measured in its bind pose", 'model.pose = "bind"'))
     if settings.bones and scene.graph.has_unread_skin:
-        faults.append(("its skin is not read, so it gets no bones", "model.bones = false"))
-    return [warning(Code.NOT_POSED, f"{fault}; export it as glTF or FBX, or set {mend}") for fault, mend in faults]
+        problems.append(("its skin is not read, so it gets no bones", "model.bones = false"))
+    return [warning(Code.NOT_POSED, f"{problem}; export it as glTF or FBX, or set {fix}") for problem, fix in problems]

@@ -1,4 +1,4 @@
-"""A scene's meshes in one form, for clips and bones: a rigid mesh is a skin whose only joint is its node."""
+"""Present every mesh as skinned, for measuring clips and bones. A rigid mesh gets one joint: its own node."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -13,22 +13,22 @@ from assetproc.kinds.model.scene import Scene
 
 
 class RiggedMesh(NamedTuple):
-    graph_node: int  # which of the graph's nodes draws it
-    vertices: Floats  # (n, 3), as stored
+    graph_node: int  # the index in `Graph.nodes` of the node that draws it
+    vertices: Floats  # (n, 3), as stored in the file
     morphs: Sequence[Morph]
     morph_weights: Sequence[float]  # at rest
-    skin: Skin  # whose `nodes` are the scene's
+    skin: Skin  # its `nodes` are indices into `Scene.nodes`
     is_rigid: bool
 
     def heaviest_joints(self) -> Indices:
-        """For each vertex, the joint with the greatest share of it. A joint may be listed more than once."""
+        """Return (n,): each vertex's joint of greatest weight, summing the weights of a joint listed twice."""
         joints, weights = self.skin.joints, self.skin.weights
         shares = np.stack([(weights * (joints == column[:, None])).sum(axis=1) for column in joints.T], axis=1)
         return np.take_along_axis(joints, shares.argmax(axis=1)[:, None], axis=1)[:, 0]
 
 
 def rigged_meshes(scene: Scene) -> Iterator[RiggedMesh]:
-    """One for each of the scene's meshes."""
+    """Yield one rigged mesh for each of `scene.meshes`, in the same order."""
     instances = {node.graph_node: index for index, node in enumerate(scene.nodes)}
     for index in dict.fromkeys(mesh.node for mesh in scene.meshes):
         graph_node = scene.nodes[index].graph_node
@@ -44,6 +44,7 @@ def rigged_meshes(scene: Scene) -> Iterator[RiggedMesh]:
 
 
 def _with_copies(primitive: Primitive, node: Node) -> tuple[Floats, Sequence[Morph]]:
+    """Return the (n, 3) vertices and the morphs, repeated for each GPU instance if the node has any."""
     if node.copies is None:
         return primitive.vertices, primitive.morphs
     if primitive.skin:
@@ -52,9 +53,9 @@ def _with_copies(primitive: Primitive, node: Node) -> tuple[Floats, Sequence[Mor
             f"node '{node.name}' has both a skin and GPU instances, which engines do not move alike;"
             " leave it out of model.nodes, or ask for no clips or bones",
         )
-    rows, turns = np.arange(len(primitive.vertices)), node.copies * (1, 1, 1, 0)
+    rows, linear = np.arange(len(primitive.vertices)), node.copies * (1, 1, 1, 0)
     morphs = [
-        [Target(each.weight, slice(None), copied(each.of(rows), primitive.triangles[:0], turns)[0]) for each in morph]
+        [Target(each.weight, slice(None), copied(each.of(rows), primitive.triangles[:0], linear)[0]) for each in morph]
         for morph in primitive.morphs
     ]
     return copied(primitive.vertices, primitive.triangles[:0], node.copies)[0], morphs

@@ -1,4 +1,4 @@
-"""A model file's nodes and meshes, chosen, posed and placed as the settings ask."""
+"""Read a model file into a scene, whose meshes are selected, posed and transformed as the settings ask."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -21,24 +21,24 @@ from assetproc.settings.model import ModelSettings
 
 
 class SceneNode(NamedTuple):
-    """A node at one of its places in the tree, whether or not it draws."""
+    """One occurrence of a node in the hierarchy. A node with several parents occurs several times."""
 
     name: str
-    parent: int | None  # an earlier one of the scene's nodes
+    parent: int | None  # an index into `Scene.nodes`. Parents come before their children
     transform: Floats  # (4, 4) from its own space to the model's, at rest
-    is_chosen: bool  # it is in the file's scene, and model.nodes does not leave it out
-    graph_node: int  # which of the graph's nodes it is
+    is_chosen: bool  # true if the node is in the file's scene and model.nodes selects it
+    graph_node: int  # an index into `Graph.nodes`
 
 
 class Scene(Struct, frozen=True):
     pose: Pose
     meshes: list[Mesh]
-    left_out: list[Mesh]  # by model.nodes
+    left_out: list[Mesh]  # the meshes that model.nodes excludes
     nodes: list[SceneNode]  # depth first
     graph: Graph
 
     def path(self, node: int | None) -> tuple[str, ...]:
-        """The names from the root down to one of `nodes`."""
+        """Return the node names from the root down to `nodes[node]`."""
         names = []
         while node is not None:
             names.append(self.nodes[node].name)
@@ -47,12 +47,12 @@ class Scene(Struct, frozen=True):
 
 
 def read_scene(sources: Sources, settings: ModelSettings) -> Scene:
-    with np.errstate(all="ignore"):  # NaN and overflow matter only if they reach a box, where they are reported
+    with np.errstate(all="ignore"):  # NaN and overflow are reported later, if they affect a box
         return _scene(read_graph(sources, settings), settings)
 
 
 def adjustment(settings: ModelSettings) -> Floats:
-    """What model.rotate and model.scale do."""
+    """Return the (4, 4) matrix that applies model.rotate and model.scale."""
     if settings.scale == 1 and not any(settings.rotate):
         return IDENTITY
     x, y, z = settings.rotate
@@ -102,11 +102,12 @@ def _absolute_transforms(nodes: Sequence[Node], instances: Sequence[Instance]) -
 
 
 def _at_rest(primitive: Primitive, node: Node, pose: Pose, absolutes: dict[int, Floats]) -> tuple[Floats, Indices]:
+    """Return a primitive's (n, 3) vertices and (m, 3) triangles in the given pose, with no clip playing."""
     vertices = primitive.vertices
     if pose == "posed" and primitive.morphs:
         vertices = morphed(vertices, zip(primitive.morphs, node.morph_weights, strict=True))
     if primitive.skin:
-        matrices = _joint_matrices(primitive.skin, absolutes)  # in either pose, since clips and bones need its joints
+        matrices = _joint_matrices(primitive.skin, absolutes)  # also validates the joints, for clips and bones
         vertices = skinned(vertices, primitive.skin, matrices) if pose == "posed" else vertices
     if node.copies is None:
         return vertices, primitive.triangles
@@ -120,7 +121,7 @@ def _joint_matrices(skin: Skin, absolutes: dict[int, Floats]) -> Floats:
 
 
 def _chosen(nodes: Sequence[Node], instances: Sequence[Instance], globs: Sequence[str]) -> list[bool]:
-    """Whether each counts. The last glob to match a node, or one above it, decides."""
+    """Return whether model.nodes selects each instance. The last glob that matches it or an ancestor decides."""
     if globs == ("*",):
         return [True] * len(instances)
     match = cache(lambda name: last_match(name, globs))

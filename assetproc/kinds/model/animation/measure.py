@@ -1,4 +1,4 @@
-"""A model's record gains its clips."""
+"""Add the bounds of each animation clip to a model's record."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -12,20 +12,20 @@ from assetproc.formats.meshes.animation.rig import Rig
 from assetproc.formats.meshes.globs import choices
 from assetproc.geometry.arrays import Floats, shortest
 from assetproc.geometry.transforms import product
-from assetproc.kinds.model.animation.patches import cut
-from assetproc.kinds.model.animation.search import Found, diagonal, rest_reaches, search
+from assetproc.kinds.model.animation.patches import split_into_patches
+from assetproc.kinds.model.animation.search import ClipReach, diagonal, rest_reaches, search_reach
 from assetproc.kinds.model.animation.verify import verify_clip
-from assetproc.kinds.model.bounds import LARGEST, boxes_and_spheres, rounded_outward
+from assetproc.kinds.model.bounds import LARGEST, boxes_and_spheres, enclosing_bounds
 from assetproc.kinds.model.rigged import RiggedMesh, rigged_meshes
 from assetproc.kinds.model.scene import Scene, adjustment
 from assetproc.settings.model import ModelSettings
 from assetproc.sidecar import models as records
 from assetproc.sidecar.models import Model
 
-# Shares of the diagonal. With the search's tolerance they come to less than the 1% that a side may stand off.
-_ROUNDING_MARGIN = 1e-5  # engines pose in 32 bits
-_SAMPLING_MARGIN = 0.004
-_FEWEST_INSTANTS = 200  # a shorter clip takes as long as this, for each node that it moves
+# Margins, as fractions of the box's diagonal. With the search's tolerance added, they stay below the promised 1%.
+_ROUNDING_MARGIN = 1e-5  # engines compute poses in float32
+_SAMPLING_MARGIN = 0.004  # for clips whose curves could only be sampled
+_MIN_INSTANTS = 200  # a clip's fixed overhead makes it cost at least as much as this many keys
 
 
 def add_clips(model: Model, scene: Scene, settings: ModelSettings) -> tuple[Model, list[Diagnostic]]:
@@ -34,7 +34,7 @@ def add_clips(model: Model, scene: Scene, settings: ModelSettings) -> tuple[Mode
         return model, [warning(Code.BAD_ANIMATION, message)]
     assert model.box is not None
     animation = scene.graph.animation
-    with np.errstate(all="ignore"):  # NaN and overflow are reported where they reach a box
+    with np.errstate(all="ignore"):  # NaN and overflow are reported later, if they affect a box
         clips = list(_measured(model, scene, animation, settings)) if animation and animation.clips else []
     extents = np.array([(box.min, box.max) for box in (model.box, *(clip.box for clip in clips))])
     ((box, sphere),) = boxes_and_spheres(np.array([(extents[:, 0].min(axis=0), extents[:, 1].max(axis=0))]))
@@ -47,8 +47,8 @@ def _warnings(animation: Animation | None, globs: Sequence[str]) -> list[str]:
         return []
     if animation.names and not animation.clips:
         return [choices("model.clips", globs, "clip", animation.names)]
-    mend = "export it again, or leave it out of model.clips"
-    return [f"clip '{clip.name}' {clip.warning}; {mend}" for clip in animation.clips if clip.warning]
+    remedy = "export it again, or leave it out of model.clips"
+    return [f"clip '{clip.name}' {clip.warning}; {remedy}" for clip in animation.clips if clip.warning]
 
 
 def _measured(model: Model, scene: Scene, animation: Animation, settings: ModelSettings) -> Iterator[records.Clip]:
@@ -61,7 +61,7 @@ def _measured(model: Model, scene: Scene, animation: Animation, settings: ModelS
             moved_by.setdefault(mesh.skin.nodes[joint], []).append(index)
     rig = Rig(scene.nodes, moved_by, animation, product(adjustment(settings), scene.graph.conversion))
 
-    # The work on all the clips is counted before any is done.
+    # Count the work of all the clips first, so that a model over the limit is refused quickly.
     work = Work()
     plans = []
     for clip in animation.clips:
@@ -71,21 +71,21 @@ def _measured(model: Model, scene: Scene, animation: Animation, settings: ModelS
         morphs = sum(len(scene.graph.nodes[graph_node].morph_weights) for graph_node in clip.morph_weights)
         vertices = sum(len(meshes[index].vertices) for index in moving)
         spend = partial(work.spend, nodes=max(len(nodes), len(clip.nodes)) + morphs, vertices=vertices)
-        spend(max(len(clip.times), _FEWEST_INSTANTS))
+        spend(max(len(clip.times), _MIN_INSTANTS))
         plans.append((clip, sorted(moving), spend))
 
-    patched = [(mesh, list(cut(mesh))) for mesh in meshes]
+    patched = [(mesh, list(split_into_patches(mesh))) for mesh in meshes]
     rest = np.array([*rest_reaches(rig, patched), scenery])
     for clip, indices, spend in plans:
         still = np.delete(rest, indices, axis=0).max(axis=0)
-        found = search(rig, clip, [patched[index] for index in indices], still, spend)
+        found = search_reach(rig, clip, [patched[index] for index in indices], still, spend)
         record = _record(clip, found)
-        verify_clip(record.box, rig, clip, [meshes[index] for index in indices], found.closest)
+        verify_clip(record.box, rig, clip, [meshes[index] for index in indices], found.critical)
         yield record
 
 
 def _movable(model: Model, scene: Scene, animation: Animation) -> tuple[list[RiggedMesh], Floats]:
-    """The meshes that a clip may move, and the reach of the others, whose boxes are known. Most of a level is those."""
+    """Return the meshes that some clip may move, and the (6,) combined reach of the meshes that never move."""
     animated = {graph_node for clip in animation.clips for graph_node in clip.nodes}
     may_move: list[bool] = []
     for node in scene.nodes:
@@ -99,9 +99,8 @@ def _movable(model: Model, scene: Scene, animation: Animation) -> tuple[list[Rig
     return meshes, scenery
 
 
-def _record(clip: Clip, found: Found) -> records.Clip:
+def _record(clip: Clip, found: ClipReach) -> records.Clip:
     reach = found.bound + (_SAMPLING_MARGIN if clip.is_sampled else _ROUNDING_MARGIN) * diagonal(found.seen)
     if not (np.abs(reach) <= LARGEST).all():
         raise bad_clip(clip.name, "a vertex becomes NaN, infinite or beyond 32 bits")
-    ((box, sphere),) = boxes_and_spheres(rounded_outward(-reach[3:], reach[:3])[None])
-    return records.Clip(clip.name, shortest(clip.seconds)[0], box, sphere)
+    return records.Clip(clip.name, shortest(clip.seconds)[0], *enclosing_bounds(-reach[3:], reach[:3]))

@@ -1,4 +1,4 @@
-"""A mesh cut into patches of neighbouring vertices, so that most can be passed over in most intervals."""
+"""Split a mesh into patches of nearby vertices, so that the search can skip those that cannot extend the box."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,32 +10,34 @@ from assetproc.geometry.arrays import Floats, Indices
 from assetproc.geometry.transforms import transformed
 from assetproc.kinds.model.rigged import RiggedMesh
 
-_PATCH = 512  # vertices at most
+_MAX_VERTICES = 512  # in one patch
 
 
 class Patch(NamedTuple):
+    """v vertices, with the j joints and the t morph targets that move them."""
+
     vertices: Floats  # (3, v)
-    skin: Skin  # of these vertices, with only the j joints that weigh on them
+    skin: Skin  # reduced to these vertices and joints
     weights: Floats  # (j, v)
-    greatest_weights: Floats  # (j,), whatever their signs
-    weighted: Floats  # (4 j, v): x, y, z and 1 in each joint's own space, times its weight
-    targets: Indices  # (t,): which of the mesh's morph targets, counted end to end, move these vertices
-    offsets: Floats  # (t, 3, v)
-    # These are in each joint's own space, and of the vertices on which it weighs.
-    centers: Floats  # (j, 3) of their box
-    halves: Floats  # (j, 3) of its sides
-    radii: Floats  # (j,): the farthest from the joint
-    pulls: Floats  # (j, t): the longest offset
+    max_weights: Floats  # (j,): each joint's greatest absolute weight
+    weighted: Floats  # (4 * j, v): each vertex as [x, y, z, 1] in each joint's space, times the joint's weight
+    targets: Indices  # (t,): indices into the targets of all the mesh's morphs, concatenated
+    offsets: Floats  # (t, 3, v): how far each target moves each vertex
+    # The remaining fields describe the vertices that each joint influences, in that joint's space.
+    centers: Floats  # (j, 3): the centre of their bounding box
+    half_extents: Floats  # (j, 3)
+    radii: Floats  # (j,): their greatest distance from the joint
+    morph_radii: Floats  # (j, t): the longest offset in each morph target
 
 
-def cut(mesh: RiggedMesh) -> Iterator[Patch]:
-    """By the joint of greatest weight, and then by halving along the longest side."""
+def split_into_patches(mesh: RiggedMesh) -> Iterator[Patch]:
+    """Group the vertices by their heaviest joint, and then halve each large group along its longest side."""
     heaviest = mesh.heaviest_joints()
     order = np.argsort(heaviest, kind="stable")
     waiting = np.split(order, np.flatnonzero(np.diff(heaviest[order])) + 1)
     while waiting:
         rows = waiting.pop()
-        if len(rows) <= _PATCH:
+        if len(rows) <= _MAX_VERTICES:
             yield _patch(mesh, np.sort(rows))
         else:
             points = mesh.vertices[rows]
@@ -59,7 +61,7 @@ def _patch(mesh: RiggedMesh, rows: Indices) -> Patch:
     own = [transformed(vertices[(joints == joint).any(axis=1)], bind) for joint, bind in enumerate(binds)]
     low, high = np.array([(points.min(axis=0), points.max(axis=0)) for points in own]).swapaxes(0, 1)
     radii = np.array([np.linalg.norm(points, axis=1).max() for points in own])
-    pulls = np.array([np.linalg.norm(bind[:3, :3] @ offsets, axis=1).max(axis=1) for bind in binds])
+    morph_radii = np.array([np.linalg.norm(bind[:3, :3] @ offsets, axis=1).max(axis=1) for bind in binds])
     weighted = (weights[:, None] * (binds @ np.vstack([vertices.T, np.ones(len(rows))]))).reshape(-1, len(rows))
     return Patch(
         vertices.T,
@@ -72,5 +74,5 @@ def _patch(mesh: RiggedMesh, rows: Indices) -> Patch:
         (low + high) / 2,
         (high - low) / 2,
         radii,
-        pulls,
+        morph_radii,
     )

@@ -1,7 +1,6 @@
-"""How far a patch reaches over intervals of time.
+"""Bound how far a patch reaches during intervals of time. `__init__.py` defines "reach" and "sag".
 
-A reach is how far something extends along +X, +Y, +Z, -X, -Y and -Z: a box whose every side grows by rising.
-Matrix products may differ in their last bit between systems, which the margin round a clip's box hides.
+The matrix products here may differ in the last bit between systems. The margin around a clip's box hides that.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -16,15 +15,15 @@ from assetproc.formats.meshes.posing import skinned, target_shares
 from assetproc.geometry.arrays import Floats, Indices
 from assetproc.kinds.model.animation.patches import Patch
 
-_BLOCK = 2**14  # posed vertices at a time: few enough to stay in the processor's cache
+_BLOCK = 2**14  # vertices posed at a time: few enough to stay in the CPU's cache
 
 
-def shares_over(morphs: Sequence[Morph], weights: Values) -> Values:
-    """How much of each target the morphs' weights take, the targets being end to end."""
+def target_weights(morphs: Sequence[Morph], weights: Values) -> Values:
+    """Convert each morph's weight into weights for its targets, and concatenate those of all the morphs."""
     ends, sags = [], []
     for morph, weight, sag in zip(morphs, *weights, strict=True):
         if morph:
-            # A share is straight between the targets' weights. Where the weight passes one, the share may kink.
+            # A target's weight is piecewise linear in the morph's weight. An interval that spans a kink gets extra sag.
             stops = np.sort([0, *(target.weight for target in morph)])
             low, high = weight.min(axis=0), weight.max(axis=0)
             has_kink = np.searchsorted(stops[1:-1], low, "right") < np.searchsorted(stops[1:-1], high)
@@ -34,14 +33,14 @@ def shares_over(morphs: Sequence[Morph], weights: Values) -> Values:
 
 
 class Joints(NamedTuple):
-    """What some nodes do over n intervals, side by side."""
+    """The motion of several nodes over n intervals, stacked into arrays."""
 
-    rows: dict[int, int]  # by node
-    matrices: Floats  # (nodes, 3, 4, 2, n)
-    bounds: Floats  # (4, nodes, n): the sag of the origin, and the sag, size and change of the linear part
+    rows: dict[int, int]  # maps a node's index to its row in the arrays
+    matrices: Floats  # (nodes, 3, 4, 2, n): the top three rows of each transform, at each interval's start and end
+    bounds: Floats  # (4, nodes, n): the translation's sag, then the `Arc.sag`, `size` and `change` of the 3x3 part
 
 
-def side_by_side(worlds: Mapping[int, World], nodes: Collection[int], count: int) -> Joints:
+def stack_joints(worlds: Mapping[int, World], nodes: Collection[int], count: int) -> Joints:
     joints = Joints({}, np.empty((len(nodes), 3, 4, 2, count)), np.empty((4, len(nodes), count)))
     for row, node in enumerate(nodes):
         origin, linear, *_ = worlds[node]
@@ -59,31 +58,33 @@ class Sweep:
         self._rows = [joints.rows[node] for node in patch.skin.nodes]
         self._shares = None
         origin_sag, linear_sag, size, change = joints.bounds.take(self._rows, axis=1)
-        radii, pulled = patch.radii[:, None], np.zeros((1, 1))
-        sags = origin_sag + linear_sag * radii
+        radii, morph_radius = patch.radii[:, None], np.zeros((1, 1))
+        sags = origin_sag + linear_sag * radii  # (j, n): a rotation's error grows with the distance from its joint
         if shares is not None and len(patch.targets):
             ends, sag = shares.ends[patch.targets], shares.sag[patch.targets]
             self._shares = np.broadcast_to(ends, (len(ends), 2, size.shape[1]))
-            pulled, moved, sagged = patch.pulls @ [np.abs(ends).max(axis=1) + sag, np.ptp(ends, axis=1), sag]
-            sags += linear_sag * pulled + size * sagged + change * moved / 4
-        if patch.skin.dual is not None:  # a margin and not a proof: the blend can even jump
-            sags = 4 * sags + change * (radii + pulled) / 4
-        # (n,): how far a vertex can be from the straight line between its places at an interval's ends.
-        self.sag: Floats = patch.greatest_weights @ sags
-        self._pulled = size * pulled
+            weights = [np.abs(ends).max(axis=1) + sag, np.ptp(ends, axis=1), sag]  # greatest value, change and sag
+            morph_radius, moved, sagged = patch.morph_radii @ weights
+            sags += linear_sag * morph_radius + size * sagged + change * moved / 4
+        if patch.skin.dual is not None:  # only a margin, because dual quaternion skinning can jump
+            sags = 4 * sags + change * (radii + morph_radius) / 4
+        # (n,): how far any vertex can stray from the line between its positions at an interval's start and end.
+        self.sag: Floats = patch.max_weights @ sags
+        self._morph_margin = size * morph_radius
 
     def rough_reach(self) -> Floats:
-        """(6, n): at least `reach`, from the joints' boxes alone. A blend of points lies in the box around them."""
+        """Return a cheap (6, n) upper bound on `reach`. Skinning keeps a vertex in the box around its joints' boxes."""
         patch, matrices = self._patch, self._joints.matrices[self._rows]
         middles = np.einsum("jiken,jk->jien", matrices[:, :, :3], patch.centers) + matrices[:, :, 3]
-        halves = np.einsum("jiken,jk->jien", np.abs(matrices[:, :, :3]), patch.halves) + self._pulled[:, None, None]
+        halves = np.einsum("jiken,jk->jien", np.abs(matrices[:, :, :3]), patch.half_extents)
+        halves = halves + self._morph_margin[:, None, None]
         reach: Floats = np.concatenate([halves + middles, halves - middles], axis=1).max(axis=(0, 2))
-        if patch.weights.min() < 0:  # that is no blend
+        if patch.weights.min() < 0:  # a negative weight can push a vertex outside that box
             return reach + np.inf
         return reach if patch.skin.dual is None else reach + np.linalg.norm(reach[:3] + reach[3:], axis=0)
 
     def reach(self, chosen: Indices) -> Floats:
-        """(6, len(chosen)): of the vertices themselves, at the ends of these intervals."""
+        """Return the (6, len(chosen)) exact reach of the vertices at the starts and ends of the chosen intervals."""
         step = _BLOCK // self._patch.vertices.shape[1]
         reach = np.empty((6, len(chosen)))
         for start in range(0, len(chosen), step):
@@ -93,7 +94,7 @@ class Sweep:
         return reach
 
     def _posed(self, chosen: Indices) -> Floats:
-        """(3, poses, v), with the starts before the ends."""
+        """Return the (3, poses, v) posed vertices: first at the chosen intervals' starts, then at their ends."""
         patch = self._patch
         matrices = np.array([self._joints.matrices[row].take(chosen, axis=-1) for row in self._rows])
         matrices = matrices.reshape(len(self._rows), 3, 4, -1)

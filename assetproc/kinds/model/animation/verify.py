@@ -1,4 +1,4 @@
-"""The check of a clip's box as it is written: whole meshes, plainly posed, at instants that the search did not use."""
+"""Check a clip's box as it will be written, by posing whole meshes at instants that the search did not evaluate."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -14,27 +14,25 @@ from assetproc.kinds.model.animation.search import morph_weights
 from assetproc.kinds.model.rigged import RiggedMesh
 from assetproc.sidecar.models import Box3
 
-# The search cuts intervals into equal pieces, so it never comes to an irrational share of one.
+# The search cuts intervals into equal pieces, so it never lands on an irrational fraction of one.
 _GOLDEN = (5**0.5 - 1) / 2
 _SPREAD = np.arange(1, 3) * _GOLDEN % 1
 
 
-def verify_clip(box: Box3, rig: Rig, clip: Clip, meshes: Sequence[RiggedMesh], closest: Floats) -> None:
-    """Try the intervals that come closest to the box's sides, and some instants from all through the clip."""
+def verify_clip(box: Box3, rig: Rig, clip: Clip, meshes: Sequence[RiggedMesh], critical: Floats) -> None:
+    """Test an instant in each of the (2, 6) `critical` intervals, and two more instants elsewhere in the clip."""
     start, end = clip.times[[0, -1]]
-    instants = np.union1d(closest[0] + (closest[1] - closest[0]) * _GOLDEN, start + (end - start) * _SPREAD)
+    instants = np.union1d(critical[0] + (critical[1] - critical[0]) * _GOLDEN, start + (end - start) * _SPREAD)
     intervals = np.array([instants, instants])
     worlds = rig.over(clip, intervals)
     at = cache(lambda node: worlds[node].matrices(len(instants))[:, :, 0])
-    weightless = np.zeros((3, 4, len(instants)))  # the rig lacks such joints
+    weightless = np.zeros((3, 4, len(instants)))  # stands in for joints with no weight, which the rig omits
     low, high = np.array([box.min, box.max], np.float32)
     for mesh in meshes:
-        matrices = np.array([at(node) if node in worlds else weightless for node in mesh.skin.nodes]).transpose(
-            3, 0, 1, 2
-        )
+        matrices = np.array([at(node) if node in worlds else weightless for node in mesh.skin.nodes])
         weights = morph_weights(mesh, clip, intervals).ends[:, 0]
         vertices = morphed(mesh.vertices, zip(mesh.morphs, weights, strict=True))
-        posed = skinned(vertices, mesh.skin, matrices @ mesh.skin.inverse_binds)
+        posed = skinned(vertices, mesh.skin, matrices.transpose(3, 0, 1, 2) @ mesh.skin.inverse_binds)
         least, greatest = np.array([posed.min(axis=1), posed.max(axis=1)], np.float32)
         is_inside = ((least >= low) & (greatest <= high)).all(axis=1)
         if not is_inside.all():

@@ -1,1 +1,1 @@
-"""The colliders that `model.collider` asks for. Start reading at `choice`."""
+"""Fit the colliders that `model.collider` asks for. Start reading at `choice.py`."""

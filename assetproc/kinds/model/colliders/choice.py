@@ -1,4 +1,4 @@
-"""Which colliders a model gets, by what `model.collider` says that it is for."""
+"""Choose how to make a model's colliders, from `model.collider` and the names of its nodes."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from assetproc.diagnostics import Code, Diagnostic, warning
 from assetproc.kinds.model.colliders.authored import authored_convex, convex_warnings, empty_node_warnings
 from assetproc.kinds.model.colliders.character import character_capsule
-from assetproc.kinds.model.colliders.convex import Fitter
+from assetproc.kinds.model.colliders.convex import ConvexFitter
 from assetproc.kinds.model.colliders.dynamic import dynamic_colliders
 from assetproc.kinds.model.colliders.meshes import mesh_colliders
-from assetproc.kinds.model.colliders.nodes import Fitted, Node, Soup, listed, nodes_of, soup_of, tolerance_for
+from assetproc.kinds.model.colliders.nodes import ColliderSet, Node, Soup, nodes_of, quote_names, soup_of, tolerance_for
 from assetproc.kinds.model.colliders.static import static_colliders
 from assetproc.kinds.model.scene import Scene
 from assetproc.settings.model import ModelSettings
@@ -19,29 +19,29 @@ from assetproc.sidecar.models import Model
 
 
 def add_colliders(model: Model, scene: Scene, settings: ModelSettings) -> tuple[Model, list[Diagnostic]]:
-    """The model with its `colliders` and `collider_gap`, and the warnings about them."""
+    """Return the model with `colliders` and `collider_gap` filled in, and any warnings about them."""
     nodes = nodes_of(scene.meshes)
-    heeds_artists = settings.authored and settings.collider in ("static", "dynamic")
-    warnings = list(empty_node_warnings(scene, nodes)) if heeds_artists else []
-    with np.errstate(over="ignore"):  # a collider too large for 32 bits fails its verification
-        if heeds_artists and (authored := [node for node in nodes if node.role.shape]):
-            fitted = list(_of_artists(authored, settings))
+    uses_authored = settings.authored and settings.collider in ("static", "dynamic")
+    warnings = list(empty_node_warnings(scene, nodes)) if uses_authored else []
+    with np.errstate(over="ignore"):  # a collider too large for float32 fails its verification
+        if uses_authored and (authored := [node for node in nodes if node.role.shape]):
+            fitted = list(_fit_authored(authored, settings))
         elif art := [node for node in nodes if node.role.is_art]:
-            fitted = list(_of_art(art, settings))
+            fitted = list(_fit_art(art, settings))
         else:
-            fitted = [Fitted([], 0, _no_art_warning(nodes))] if nodes else []
+            fitted = [ColliderSet([], 0, _no_art_warning(nodes))] if nodes else []
     gap = max((each.gap for each in fitted), default=0)
     return (
         replace(
             model,
             colliders=[collider for each in fitted for collider in each.colliders],
-            collider_gap=float(f"{gap:.4g}"),  # a search finds it, and no more closely than that
+            collider_gap=float(f"{gap:.4g}"),  # the search is accurate to no more than four digits
         ),
         warnings + [each.warning for each in fitted if each.warning],
     )
 
 
-def _of_art(nodes: Sequence[Node], settings: ModelSettings) -> Iterator[Fitted]:
+def _fit_art(nodes: Sequence[Node], settings: ModelSettings) -> Iterator[ColliderSet]:
     match settings.collider:
         case "static":
             yield from static_colliders(nodes, settings)
@@ -53,28 +53,28 @@ def _of_art(nodes: Sequence[Node], settings: ModelSettings) -> Iterator[Fitted]:
             yield _character(soup_of(*nodes), settings)
         case "box" | "sphere" | "capsule" | "hull" as kind:
             soup = soup_of(*nodes)
-            fitter = Fitter(soup, tolerance_for(soup, settings), settings)
-            yield Fitted([collider := fitter.one(kind)], fitter.gap(collider))
+            fitter = ConvexFitter(soup, tolerance_for(soup, settings), settings)
+            yield ColliderSet([collider := fitter.smallest(kind)], fitter.gap(collider))
 
 
-def _of_artists(nodes: Sequence[Node], settings: ModelSettings) -> Iterator[Fitted]:
+def _fit_authored(nodes: Sequence[Node], settings: ModelSettings) -> Iterator[ColliderSet]:
     meshes = mesh_colliders([node for node in nodes if node.role.shape == "mesh"], settings)
     convex = []
     for node in nodes:
         if node.role.shape != "mesh":
             convex.append(authored_convex(node, settings))
-            fitted = Fitted(convex[-1].colliders, 0)
-        elif settings.collider == "dynamic":  # engines do not move a mesh, or do it badly
+            fitted = ColliderSet(convex[-1].colliders, 0)
+        elif settings.collider == "dynamic":  # engines handle moving mesh colliders badly or not at all
             fitted = dynamic_colliders(soup_of(node), settings, f"node {node.name!r}")
         else:
             fitted = next(meshes)
         yield fitted._replace(colliders=[replace(each, node=node.name, authored=True) for each in fitted.colliders])
-    yield from (Fitted([], 0, each) for each in convex_warnings(convex))
+    yield from (ColliderSet([], 0, each) for each in convex_warnings(convex))
 
 
-def _character(soup: Soup, settings: ModelSettings) -> Fitted:
+def _character(soup: Soup, settings: ModelSettings) -> ColliderSet:
     capsule, is_upright = character_capsule(soup)
-    fitted = Fitted([capsule], Fitter(soup, tolerance_for(soup, settings), settings).gap(capsule))
+    fitted = ColliderSet([capsule], ConvexFitter(soup, tolerance_for(soup, settings), settings).gap(capsule))
     if is_upright:
         return fitted
     message = (
@@ -88,5 +88,5 @@ def _no_art_warning(nodes: Sequence[Node]) -> Diagnostic:
     remedy = "rename those that are art"
     if any(node.role.shape for node in nodes):
         remedy += ', or take the artist\'s colliders with model.collider = "static" and model.authored = true'
-    names = listed([node.name for node in nodes])
+    names = quote_names([node.name for node in nodes])
     return warning(Code.BAD_COLLIDER, f"there are no colliders, since by its name no node is art ({names}); {remedy}")

@@ -1,4 +1,4 @@
-"""A scene's meshes as colliders see them: by node, with all of a node's materials together."""
+"""Group a scene's meshes by node, since colliders are fitted to all of a node's materials together."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -11,13 +11,12 @@ from assetproc.diagnostics import Diagnostic
 from assetproc.engines.node_names import Role, role_of
 from assetproc.formats.meshes.limits import check_limit
 from assetproc.geometry.arrays import Floats, Indices
-from assetproc.kinds.model.instances import factors, mesh_key
-from assetproc.kinds.model.mesh import Mesh, placed_vertices
+from assetproc.kinds.model.mesh import Mesh, factor_matrix, mesh_key, placed_vertices
 from assetproc.settings.model import ModelSettings
 from assetproc.sidecar.models import Collider
 
-MAX_TRIANGLES = 5_000_000  # that one collider is fitted to, or that a model's mesh colliders have in all
-_AUTO_TOLERANCE = 0.06  # of the diagonal
+_MAX_TRIANGLES = 5_000_000  # the limit for the input of one collider, and for a model's mesh colliders in total
+_AUTO_TOLERANCE = 0.06  # as a fraction of the diagonal
 
 
 class Node(NamedTuple):
@@ -26,21 +25,16 @@ class Node(NamedTuple):
     meshes: list[Mesh]
 
     @property
-    def number(self) -> int:
-        """Its index among the scene's nodes."""
+    def scene_index(self) -> int:
         return self.meshes[0].node
 
     @property
     def transform(self) -> Floats:
         return self.meshes[0].transform
 
-    @property
-    def triangles(self) -> int:
-        return sum(len(mesh.triangles) for mesh in self.meshes)
-
 
 class Soup(NamedTuple):
-    """Triangles in the model's space, as the file has them: perhaps open, repeated or without area."""
+    """A triangle soup in the model's space. It may be open, and have duplicate or degenerate triangles."""
 
     vertices: Floats  # (n, 3)
     triangles: Indices  # (m, 3)
@@ -50,7 +44,7 @@ class Soup(NamedTuple):
         return float(np.linalg.norm(np.ptp(self.vertices, axis=0)))
 
 
-class Fitted(NamedTuple):
+class ColliderSet(NamedTuple):
     """The colliders of a node or of the whole model."""
 
     colliders: Sequence[Collider]
@@ -67,20 +61,20 @@ def nodes_of(meshes: Sequence[Mesh]) -> list[Node]:
     return list(nodes.values())
 
 
-def alike(nodes: Sequence[Node]) -> list[list[Node]]:
-    """The nodes in groups that draw the same meshes, stretched alike, at sizes within a factor of two."""
+def instance_groups(nodes: Sequence[Node]) -> list[list[Node]]:
+    """Group the nodes that can share colliders: the same meshes and stretch, and scales within a factor of two."""
     groups = defaultdict(list)
     for node in nodes:
-        factored = factors(node.transform)
+        factored = factor_matrix(node.transform)
         key: Hashable = *map(mesh_key, node.meshes), factored.stretch_key, np.floor(np.log2(factored.scale) + 0.5)
-        is_flattened = factored.stretch.diagonal().min() < 1e-3  # so no matrix takes it to another node's place
+        is_flattened = factored.stretch.diagonal().min() < 1e-3  # its transform cannot be inverted reliably
         is_rigid = all(np.array_equal(mesh.transform, node.transform) for mesh in node.meshes)
-        groups[key if is_rigid and not is_flattened else node.number].append(node)
+        groups[key if is_rigid and not is_flattened else node.scene_index].append(node)
     return list(groups.values())
 
 
 def soup_of(*nodes: Node) -> Soup:
-    """The nodes' triangles. A mirroring transform turns them over, so those are turned back."""
+    """Merge the nodes' triangles in the model's space, restoring the winding where a transform mirrors them."""
     check_triangles(nodes)
     meshes = [mesh for node in nodes for mesh in node.meshes]
     starts = accumulate((len(mesh.vertices) for mesh in meshes), initial=0)
@@ -97,10 +91,11 @@ def tolerance_for(soup: Soup, settings: ModelSettings, max_auto: float = np.inf)
 
 
 def check_triangles(nodes: Sequence[Node]) -> None:
-    check_limit(sum(node.triangles for node in nodes), MAX_TRIANGLES, "triangles to make colliders of")
+    count = sum(len(mesh.triangles) for node in nodes for mesh in node.meshes)
+    check_limit(count, _MAX_TRIANGLES, "triangles to make colliders of")
 
 
-def listed(names: Sequence[str]) -> str:
-    """The first few names, for a message."""
+def quote_names(names: Sequence[str]) -> str:
+    """Format the first three distinct names for a message, with a count of the rest."""
     quoted = [repr(name) for name in dict.fromkeys(names)]
     return ", ".join(quoted[:3]) + (f" and {len(quoted) - 3:,} more" if len(quoted) > 3 else "")

@@ -1,4 +1,4 @@
-"""Depth has no limit. What has one is refused from its counts, before memory is spent on it."""
+"""A hierarchy may be of any depth. A file over a size limit is refused before it uses much memory."""
 
 import json
 import os
@@ -22,7 +22,7 @@ from tests.kinds.model.files import (
     x_mesh,
     x_moved,
 )
-from tests.kinds.model.measuring import boxes, built
+from tests.kinds.model.measuring import boxes, built, refusal
 
 
 def gltf_chain(depth, all_draw=False):
@@ -78,6 +78,12 @@ def dae_of_entities():
     return dae(asset="&e12;").replace("<COLLADA ", f"<!DOCTYPE COLLADA [{entities}]><COLLADA ")
 
 
+def test_too_many_vertices_are_refused_from_their_count(tmp_path):
+    error = refusal(tmp_path / "a.glb", gltf_of_zeros(200_000_001))
+    assert error.startswith("too-large: ") and "more than 200,000,000 vertices" in error
+
+
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="caps the address space")
 def test_each_limit_is_refused_within_4_gib(game):
     import resource

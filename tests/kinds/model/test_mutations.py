@@ -30,6 +30,8 @@ from tests.kinds.model.files import (
 )
 from tests.kinds.model.measuring import write
 
+pytestmark = pytest.mark.fuzz
+
 ROUNDS = 400
 WORDS = [b"", b"0", b"1", b"-1", b"2.5", b"nan", b"1e400", b"4294967295", b"9" * 30, b"\0", b"\n", b"\\\n", b"#", b"}"]
 VALUES = [-1, 0, 1, 2, 5, 5121, 2**31, 10**400, 1.5, float("nan"), None, True, "", "\ud800", "VEC4", [], [0, 0], {}]

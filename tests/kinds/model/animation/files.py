@@ -11,7 +11,7 @@ BAR = [[0, 0, 0], [1, 0, 0], [1, 0, 0]]
 
 
 def stand_off(box, exact):
-    """How far each side lies outside the six numbers' box, as a share of that one's diagonal."""
+    """Return how far each side lies outside the expected box, as a fraction of the expected box's diagonal."""
     low, high = np.reshape(exact, (2, 3))
     return np.r_[low - box.min, box.max - high] / np.linalg.norm(high - low)
 

@@ -14,7 +14,7 @@ MOVE = "translation", [0, 1], [[0, 0, 0], [0, 2, 0]]
 
 
 def changed(**fields):
-    """A bar that moves, with these fields in its channel, that one's target or its sampler."""
+    """Build a moving bar, overriding the given fields of its channel, target or sampler."""
     gltf = gltf_bar(MOVE)
     (channel,), (sampler,) = gltf.tree["animations"][0]["channels"], gltf.tree["animations"][0]["samplers"]
     for key, value in fields.items():

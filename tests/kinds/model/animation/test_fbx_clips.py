@@ -138,6 +138,7 @@ for load in range(1000):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs the resource module")
 def test_memory_stays_flat_over_a_thousand_animated_files(tmp_path):
     paths = write(tmp_path / "layers.fbx", layered().text()), write(tmp_path / "rig.fbx", random_fbx(0))

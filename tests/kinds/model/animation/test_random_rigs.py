@@ -29,6 +29,7 @@ def rigs(tmp_path_factory):
     return list(zip(models, judged(needs("node"), "three_poses.mjs", *paths), strict=True))
 
 
+@pytest.mark.engine
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_gltf_clips_box_holds_every_instant_and_is_tight(rigs, seed):
     model, seen = rigs[seed]
@@ -37,6 +38,7 @@ def test_a_gltf_clips_box_holds_every_instant_and_is_tight(rigs, seed):
         assert_box(clip.box, sampled["box"])
 
 
+@pytest.mark.engine
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_bones_boxes_hold_any_pose(rigs, seed):
     model, seen = rigs[seed]
@@ -45,6 +47,7 @@ def test_the_bones_boxes_hold_any_pose(rigs, seed):
         assert stand_off(box, pose["box"]).min() > -1e-6
 
 
+@pytest.mark.fuzz
 @pytest.mark.parametrize(
     ("layers", "skinning", "seeds"),
     [(1, "Linear", range(6)), (2, "Linear", range(3)), (1, "DualQuaternion", range(2)), (1, "Blend", range(2, 4))],

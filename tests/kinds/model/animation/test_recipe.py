@@ -6,8 +6,12 @@ import re
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.chromium import OPTIONS
 from tests.conftest import REPOSITORY, needs, npm_package
+
+pytestmark = [pytest.mark.engine, pytest.mark.browser]
 
 
 def test_a_character_whose_rest_box_is_off_screen_is_still_drawn(game):

@@ -13,7 +13,7 @@ from tests.kinds.model.files import Gltf
 
 
 def glb(*nodes):
-    """Each node is a name, a solid or a list of them (one for each material) or None, and perhaps a matrix."""
+    """Build a GLB from (name, mesh) or (name, mesh, matrix) nodes. A mesh is a solid, a list of solids or None."""
     file = Gltf()
     for name, solids, *matrix in nodes:
         fields = {"matrix": matrix[0].T.ravel().tolist()} if matrix else {}
@@ -26,7 +26,7 @@ def glb(*nodes):
 
 
 def built(game, collider, *nodes, **settings):
-    """The model, and its warnings as "code: message"."""
+    """Return the model, and its warnings as "code: message"."""
     path = game.write("model.glb", glb(*nodes))
     model, warnings = measure_model(Sources(str(path)), ModelSettings(collider=collider, **settings))
     return model, [f"{warning.code}: {warning.message}" for warning in warnings]
@@ -41,7 +41,7 @@ def kinds(model):
 
 
 def depths(collider, points):
-    """Below 0 inside a convex collider."""
+    """Return a value for each point that is negative if the point is inside the convex collider."""
     points = np.array(points, float)
     if collider.type == "box":
         local = Rotation.from_quat(collider.rotation).inv().apply(points - collider.center)
@@ -65,7 +65,7 @@ def holds_surface(model, solid):
 
 
 def sampled_gap(model, solid, count=1500):
-    """The farthest from the mesh of some random points of air in the colliders, by trying every triangle."""
+    """Estimate the gap by brute force, from random points of air inside the colliders."""
     vertices, triangles = solid
     margin = 0.1 * np.ptp(vertices, axis=0)
     points = np.random.default_rng(0).uniform(vertices.min(axis=0) - margin, vertices.max(axis=0) + margin, (count, 3))

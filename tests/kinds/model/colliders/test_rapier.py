@@ -14,6 +14,8 @@ from assetproc.kinds.model.measure import measure_model
 from assetproc.settings.model import ModelSettings
 from tests.conftest import REPOSITORY, needs, npm_package
 
+pytestmark = pytest.mark.engine
+
 MODELS = REPOSITORY / "fixtures/models"
 
 

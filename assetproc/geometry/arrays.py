@@ -47,9 +47,12 @@ def as_point(coordinates: Floats) -> tuple[float, float, float]:
 
 def as_points(rows: Floats) -> list[tuple[float, float, float]]:
     """Convert an (n, 3) array to a sidecar's list of points."""
-    # `shortest` is slow and a mesh repeats its coordinates, so each distinct value is converted once.
-    distinct, places = np.unique(rows.ravel(), return_inverse=True)
-    return list(zip(*np.array(shortest(distinct))[places].reshape(-1, 3).T.tolist(), strict=True))
+    if len(rows) < 8:
+        values = shortest(rows)
+    else:  # `shortest` is slow and a mesh repeats its coordinates, so convert each distinct value once
+        distinct, indices = np.unique(rows.ravel(), return_inverse=True)
+        values = np.array(shortest(distinct))[indices].tolist()
+    return list(zip(values[0::3], values[1::3], values[2::3], strict=True))
 
 
 def enclosing_radius(distance: float) -> float:

@@ -24,6 +24,7 @@ class Code(StrEnum):
     EMPTY = "empty"
     STRAY_MARKERS = "stray-markers"
     LOOKS_LIKE_SHEET = "looks-like-sheet"
+    GUESSED_GRID = "guessed-grid"
     BAD_ATLAS = "bad-atlas"
     FAINT_PIXELS = "faint-pixels"
     FAR_ORIGIN = "far-origin"

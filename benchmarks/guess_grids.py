@@ -19,6 +19,7 @@ from scipy.optimize import minimize
 
 from assetproc.files.sources import Sources
 from assetproc.geometry.arrays import Floats
+from assetproc.kinds.jobs import AssetSpec
 from assetproc.kinds.sprite.art import Art
 from assetproc.kinds.sprite.frames import read_frames
 from assetproc.kinds.sprite.grid_detection import SURE, guess_frames
@@ -51,7 +52,8 @@ def main() -> None:
     for path, answer in json.loads((arguments.folder / "expected.json").read_bytes()).items():
         if answer["kind"] not in ("sheet", "tileset", "single"):
             continue
-        art = next(iter(read_frames(Sources(str(arguments.folder / path)), SpriteSettings(), ()).pictures))
+        whole = str(arguments.folder / path)
+        art = next(iter(read_frames(Sources(whole), AssetSpec(whole, SpriteSettings(grid="none"))).pictures))
         verdict, certainty = judge(art, _SIZE_IN_NAME.sub("", Path(path).name), answer)
         verdicts[answer["kind"]][verdict] += 1
         if certainty:

@@ -84,3 +84,24 @@ def many_nodes(folder, count):
 def many_objects(folder, count):
     lines = (f"o part{n}\nv {n} 0 0\nv {n} 1 0\nv {n} 0 1\nf -3 -2 -1\n" for n in range(count))
     (folder / "parts.obj").write_text("".join(lines))
+
+
+def godot_project(folder, count, with_scenes=True):
+    """A sheet for each three scenes. Every scene has a sprite, forty other nodes, and an instance of another scene."""
+    (folder / "art").mkdir()
+    sprites(folder / "art", count // 3, sides=(32,))
+    (folder / "scenes").mkdir()
+    if with_scenes:
+        (folder / "project.godot").write_text("config_version=5\n")
+        for index in range(count):
+            (folder / f"scenes/{index}.tscn").write_text(godot_scene(index // 3, max(0, index - 1) // 2))
+
+
+def godot_scene(image, instanced, x=0):
+    others = (f'[node name="n{n}" type="Node2D" parent="."]\nposition = Vector2({x}, {n})\n' for n in range(40))
+    return (
+        f'[gd_scene format=3]\n[ext_resource type="Texture2D" path="res://art/{image}.png" id="1"]\n'
+        f'[ext_resource type="PackedScene" path="res://scenes/{instanced}.tscn" id="2"]\n'
+        '[node name="Root" type="Sprite2D"]\ntexture = ExtResource("1")\nhframes = 2\n'
+        '[node name="Child" parent="." instance=ExtResource("2")]\n' + "".join(others)
+    )

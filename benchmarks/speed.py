@@ -87,6 +87,32 @@ def with_and_without_rules(count):
     return built("ruled", "".join(rules)), built("plain", "")
 
 
+def with_and_without_scenes(count, edits=False):
+    def built(name, with_scenes):
+        made(name, partial(inputs.godot_project, count=count, with_scenes=with_scenes))
+        command = [*BUILD, name, "--cache-dir", f"{name}-cache"]
+        subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
+
+        def ours():
+            if edits and with_scenes:
+                Path(name, "scenes/0.tscn").write_text(inputs.godot_scene(0, 0, x=next(SERIAL)))
+            return command
+
+        return ours
+
+    Path("game").mkdir()  # Each project must be its own, or a build of one would read the other's scenes.
+    os.chdir("game")
+    return built(os.path.abspath("../with"), True), built(os.path.abspath("../without"), False)
+
+
+def reading_scenes(larger):
+    """Build one image from an empty cache, so that nearly all the work is reading the project."""
+    folders = [made(f"game-{size}", partial(inputs.godot_project, count=size)) for size in (larger, larger // 10)]
+    Path("elsewhere").mkdir()
+    os.chdir("elsewhere")
+    return [lambda folder=folder: [*BUILD, f"../{folder}/art/0.png", "--cache-dir", fresh()] for folder in folders]
+
+
 def previewing(count):
     source = made("assets", partial(inputs.sprites, count=count))
     preview = [*ASSETPROC, "preview", "--quiet", source]
@@ -117,6 +143,9 @@ ROWS = {
     "An atlas of 100 pages / a tenth as many": (partial(tenfold, inputs.atlas_pages, 100), {"CPU": 10}),
     "Preview of 5,000 sprites / their build": (partial(previewing, 5000), {"wall": 5}),
     "3,000 rules, nothing to do / no rules": (partial(with_and_without_rules, 3000), {"CPU": 4}),
+    "750 scenes, nothing to do / no scenes": (partial(with_and_without_scenes, 750), {"CPU": 1.4}),
+    "750 scenes, one edited / no scenes": (partial(with_and_without_scenes, 750, edits=True), {"CPU": 3}),
+    "Reading 7,500 scenes / a tenth as many": (partial(reading_scenes, 7500), {"CPU": 10, "memory": 10}),
     "10,000 assets, nothing to do / stat": (partial(up_to_date, STAT), {"CPU": 4}),
     "10,000 assets, nothing to do / make -r": (partial(up_to_date, ["make", "-r"]), {"CPU": 5}),
     "10,000 assets, one edited / stat": (partial(up_to_date, STAT, edits=True), {"CPU": 7}),

@@ -7,20 +7,20 @@ from assetproc.cli.terminal import Terminal, print_diagnostic
 from assetproc.diagnostics import printable
 
 
-@click.command(short_help="Write an assetproc.toml that suits a folder.")
+@click.command(short_help="Write an assetproc.toml that records the guessed cuts.")
 @click.argument("folder", required=False, type=options.Path(exists=True, file_okay=False), metavar="[DIR]")
 @click.option(
     "--from",
     "content_project",
     type=options.Path(exists=True, dir_okay=False),
-    help="Carry over scales, rotations and colour keys from an .mgcb or .contentproj.",
+    help="Say what this .mgcb or .contentproj does that a build cannot follow.",
 )
 @click.option("--update", is_flag=True, help="Append rules for new art to the config, and change no line of it.")
 def init(folder: str | None, content_project: str | None, update: bool) -> None:
     """Look at the folder (by default the current one) and write a commented assetproc.toml that suits it.
 
-    It cuts images as the folder's Godot, Tiled and LDtk files state, and guesses at the rest from their pixels.
-    It never overwrites a config.
+    A build needs no config. Use this to confirm or correct how it guesses that images are cut, and as a start for your
+    own settings. It never overwrites a config.
     """
     from assetproc.commands.init import write_config
     from assetproc.pipeline.output.reports import counted
@@ -34,5 +34,5 @@ def init(folder: str | None, content_project: str | None, update: bool) -> None:
         click.echo(f"Found no new art that needs a rule, so {path} is unchanged.")
         return
     done = f"Wrote {path} with {rules}" if written.is_new else f"Added {rules} to {path}"
-    doubts = f"; the cut is doubtful for {counted(written.doubtful, 'image')}" if written.doubtful else ""
+    doubts = f"; check the doubtful guess for {counted(written.doubtful, 'image')}" if written.doubtful else ""
     click.echo(f"{done}{doubts}. Read it over, then run assetproc build in that folder.")

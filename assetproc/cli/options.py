@@ -101,7 +101,7 @@ measuring = _group(
     click.option(
         "--grid",
         metavar="WxH",
-        help="A cell size such as 32x32; or square, auto, islands or slices.",
+        help="A cell size such as 32x32; or square, auto, islands, slices or none.",
     ),
     click.option("--volumes", metavar="LIST", help=f"More volumes for models, from {','.join(get_args(Volume))}."),
     click.option("--collider", type=click.Choice(get_args(ColliderKind)), help="What models' colliders are for."),

@@ -7,7 +7,7 @@ import click
 
 from assetproc.cli import options
 from assetproc.cli.terminal import Terminal, print_diagnostic
-from assetproc.diagnostics import UsageError
+from assetproc.diagnostics import UsageError, printable
 
 
 @click.command(short_help="Print an asset's or a sidecar's shapes as a table.")
@@ -29,17 +29,19 @@ def show(file: str, as_json: bool, **shared: Unpack[options.Options]) -> int:
     request = options.request_from(shared)
     if asset_kind(os.path.basename(file)):
         with Terminal() as terminal:
-            record, diagnostics = measure_asset(request, terminal)
+            record, diagnostics, decisions = measure_asset(request, terminal)
     elif request.settings.keys() - {"cache_dir"}:
         raise UsageError(f"{file}: settings cannot change a sidecar; leave them out, or name the asset itself")
     else:
-        record, diagnostics = load_sidecar(file)
+        record, diagnostics, decisions = load_sidecar(file)
     if record and as_json:
         click.echo(encode(record, "json"), nl=False)
     elif record:
         from assetproc.cli.tables import print_tables
 
         print_tables(record)
+        for line in decisions:
+            click.echo(printable(f"{line[0].upper()}{line[1:]}." if " = " not in line else f"{line}."))
     for diagnostic in diagnostics:
         print_diagnostic(diagnostic)
     return int(any(diagnostic.severity == "error" for diagnostic in diagnostics))

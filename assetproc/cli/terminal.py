@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 import click
 
-from assetproc.diagnostics import Diagnostic, UsageError, about, printable
+from assetproc.diagnostics import Code, Diagnostic, UsageError, about, printable, warning
 from assetproc.pipeline.progress import Progress
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class Terminal(Progress):
     """Shows a run's progress, and then prints its report."""
 
     def __init__(self, quiet: bool = False, verbose: bool = False, report_on_stdout: bool = False) -> None:
-        self._quiet, self._verbose, self._report_on_stdout = quiet, verbose, report_on_stdout
+        self._quiet, self.is_verbose, self._report_on_stdout = quiet, verbose, report_on_stdout
         self._shows_progress = not quiet and not verbose and sys.stderr.isatty()
         self._bar: ProgressBar | None = None
 
@@ -40,7 +40,7 @@ class Terminal(Progress):
             self._bar.update(self._bar.task_ids[0], completed=done, total=total)
 
     def explain(self, path: str, what: str) -> None:
-        if self._verbose:
+        if self.is_verbose:
             click.echo(about(path, what), err=self._report_on_stdout)
 
     def alert(self, path: str, what: str) -> None:
@@ -55,7 +55,7 @@ class Terminal(Progress):
         from assetproc.pipeline.output import reports
 
         report = outcome.report
-        for diagnostic in report.diagnostics:
+        for diagnostic in report.diagnostics if self.is_verbose else _with_guesses_summed_up(report.diagnostics):
             print_diagnostic(diagnostic)
         if self._report_on_stdout:
             paths = [asset.path for asset in outcome.assets]
@@ -63,6 +63,21 @@ class Terminal(Progress):
         elif not self._quiet:
             click.echo(_styled(reports.summary_line(report), "green" if report.ok else "red"))
         return 0 if report.ok else 1
+
+
+def _with_guesses_summed_up(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """Put one line in place of the guessed-grid warnings, of which a real game has dozens."""
+    guesses = [each for each in diagnostics if each.code == Code.GUESSED_GRID]
+    if len(guesses) < 2:
+        return diagnostics
+    message = (
+        f"this and {len(guesses) - 1} more were cut into frames on a confident guess; -v names them, "
+        "and assetproc init writes the guesses into a config"
+    )
+    return [
+        *(each for each in diagnostics if each.code != Code.GUESSED_GRID),
+        warning(Code.GUESSED_GRID, message, guesses[0].path),
+    ]
 
 
 def print_diagnostic(diagnostic: Diagnostic) -> None:

@@ -34,7 +34,7 @@ def build(request: Request, progress: Progress) -> Outcome:
         unwanted = plan.unwanted.get(measured.asset.path)
         found = prune_or_warn(unwanted_faults(measured, unwanted, stamps, "warning")) if unwanted else []
         for suffix in measured.asset.suffixes:
-            if request.force:
+            if request.force and not measured.asset.is_in_doubt:
                 found += write_output(measured, suffix, stamps)
             elif mismatch := find_mismatch(measured, suffix, stamps):
                 found += write_output(measured, suffix, stamps)

@@ -67,6 +67,8 @@ def expressible(
 def write_one(target: FileForEach[Any], out: str, measured: Measured, progress: Progress) -> list[Diagnostic]:
     asset = measured.asset
     folder = os.path.join(out, *asset.place.from_root.split("/"))
+    if asset.is_in_doubt and any(os.path.exists(folder + asset.name + ending) for ending in target.endings):
+        return []
     seen_from_there = relative_prefix(asset.place.source, folder) + asset.name
     files, omissions = target.render(OneAsset(measured.record, asset.settings, seen_from_there, _has_tileset(asset)))
     found = not_exported(omissions)
@@ -102,7 +104,8 @@ def _write_all(
     records: dict[str, Sidecar] = {}
 
     def gather(measured: Measured) -> list[Diagnostic]:
-        records[measured.asset.from_root] = measured.record
+        if not measured.asset.is_in_doubt:  # Otherwise it keeps the entries that it has, as a failed asset does.
+            records[measured.asset.from_root] = measured.record
         return []
 
     measure_each(list(by_key.values()), gather, plan.project, tally, progress)

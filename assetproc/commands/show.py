@@ -1,45 +1,58 @@
 """The show command: one file's record, with no output to place or to judge."""
 
 import os
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from assetproc.diagnostics import AssetError, Code, Diagnostic, error
 from assetproc.files.sources import Sources
+from assetproc.pipeline.decisions import decisions
 from assetproc.pipeline.measure import Measured
 from assetproc.pipeline.progress import Progress
-from assetproc.pipeline.run import measure_each, new_tally
+from assetproc.pipeline.run import measure_each
+from assetproc.pipeline.tally import Tally
 from assetproc.project.plan import plan_one_file
 from assetproc.project.project import Project
 from assetproc.project.request import Request
 from assetproc.sidecar.codec import SidecarError, decode
 from assetproc.sidecar.records import Bundle, Sidecar
 
-Shown = tuple[Sidecar | Bundle | None, list[Diagnostic]]
+
+class Shown(NamedTuple):
+    record: Sidecar | Bundle | None
+    diagnostics: list[Diagnostic]
+    decisions: Sequence[str] = ()
 
 
 def measure_asset(request: Request, progress: Progress) -> Shown:
     """The record that a build would give the request's one path, wherever that lies."""
     project = Project(request)
     (path,) = project.paths
-    assets = plan_one_file(project, *os.path.split(path)).assets
-    if not assets:
-        return None, [error(Code.NO_ASSETS, "this is excluded, or is no asset; check include and exclude", path)]
-    records = []
+    plan = plan_one_file(project, *os.path.split(path))
+    if not plan.assets:
+        return Shown(None, [error(Code.NO_ASSETS, "this is excluded, or is no asset; check include and exclude", path)])
+    results = []
 
     def keep(measured: Measured) -> list[Diagnostic]:
-        records.append(measured.record)
+        results.append(measured.result)
         return []
 
-    tally = new_tally(project, 1)
-    measure_each(assets, keep, project, tally, progress)
-    return next(iter(records), None), tally.report().diagnostics
+    tally = Tally(project, 1)
+    tally.note(plan.diagnostics)
+    measure_each(plan.assets, keep, project, tally, progress)
+    if not results:
+        return Shown(None, tally.report().diagnostics)
+    return Shown(results[0].record, tally.report().diagnostics, decisions(plan.assets[0], results[0], project))
 
 
 def load_sidecar(path: str) -> Shown:
     try:
-        return decode(Sources(path).read()), []
+        return Shown(decode(Sources(path).read()), [])
     except AssetError as fault:
-        return None, [error(fault.code, str(fault), path)]
+        return Shown(None, [error(fault.code, str(fault), path)])
     except SidecarError as fault:
         if path.lower().endswith((".json", ".msgpack")):
-            return None, [error(Code.UNREADABLE, str(fault), path)]
-        return None, [error(Code.NOT_AN_ASSET, "this is no sprite, model, sidecar or bundle; name one of those", path)]
+            return Shown(None, [error(Code.UNREADABLE, str(fault), path)])
+        return Shown(
+            None, [error(Code.NOT_AN_ASSET, "this is no sprite, model, sidecar or bundle; name one of those", path)]
+        )

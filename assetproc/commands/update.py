@@ -28,14 +28,18 @@ def update_tilesets(request: Request, progress: Progress, name: str) -> Outcome:
     check_format(request, name, target)
     plan, tally = start(request)
     by_tileset: dict[str, list[Measured]] = defaultdict(list)
-    damaged: set[Diagnostic] = set()
 
     def gather(measured: Measured) -> list[Diagnostic]:
         tilesets = _tilesets_of(measured.asset, engine, plan)
-        for tileset in tilesets:
+        for tileset in () if measured.asset.is_in_doubt else tilesets:
             by_tileset[tileset].append(measured)
-        damaged.update(unreadable := plan.index.damaged_files_of(measured.asset.path))
-        if tilesets or unreadable:
+        if damaged := plan.index.damaged_files_of(measured.asset.path):
+            return [
+                error(
+                    Code.UNWRITABLE, f"its shapes are not written while '{portable_name(damaged[0].path)}' is damaged"
+                )
+            ]
+        if tilesets:
             return []
         if request.destination:
             return write_one(target, request.destination, measured, progress)
@@ -45,7 +49,6 @@ def update_tilesets(request: Request, progress: Progress, name: str) -> Outcome:
         return not_exported([f"no tileset names it; {remedy}"])
 
     measure_each(expressible(plan.assets, name, ("sprite",), tally, progress), gather, plan.project, tally, progress)
-    tally.note(error(found.code, found.message, found.path) for found in damaged)
     for path, images in sorted(by_tileset.items()):
         _update_file(path, images, engine, tally, progress)
     return finish(request, plan.assets, tally)
@@ -53,8 +56,7 @@ def update_tilesets(request: Request, progress: Progress, name: str) -> Outcome:
 
 def _tilesets_of(asset: Asset, engine: Engine, plan: Plan) -> list[str]:
     """Return the tilesets that cut the image. Failing that, return those beside it, or else all that name it."""
-    uses = plan.index.uses_of(asset.place.source, asset.name)
-    named = dict.fromkeys(file for stated in uses if stated.editable_by == engine.name for file in stated.files)
+    named = dict.fromkeys(file for stated in asset.uses if stated.editable_by == engine.name for file in stated.files)
     tilesets = [path for path in named if plan.project.not_excluded(os.path.dirname(path), [os.path.basename(path)])]
     atlases = {os.path.realpath(os.path.join(asset.place.source, name)) for name in asset.spec.atlases}
     folder = os.path.realpath(asset.place.source or ".")

@@ -3,12 +3,12 @@
 Each has a package here, with the code that reads its projects, exports to it, and edits its files.
 """
 
-from assetproc.engines import bundle, gltf, godot, ldtk, phaser, tiled, unity
+from assetproc.engines import bundle, gltf, godot, ldtk, phaser, tiled, unity, xna
 from assetproc.files.sources import folded_name
 from assetproc.formats.atlases import PACKER_FORMATS
 from assetproc.formats.atlases.atlas_format import AtlasFormat
 
-ENGINES = tuple(package.ENGINE for package in (bundle, phaser, ldtk, tiled, godot, unity, gltf))
+ENGINES = tuple(package.ENGINE for package in (bundle, phaser, ldtk, tiled, godot, unity, xna, gltf))
 
 EXPORTS = {export.name: (engine, export) for engine in ENGINES for export in engine.exports}
 ATLAS_FORMATS = (*(format for engine in ENGINES for format in engine.atlas_formats), *PACKER_FORMATS)

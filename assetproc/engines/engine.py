@@ -12,6 +12,9 @@ class ProjectFile(NamedTuple):
 
     extension: str
     pattern: str | None = None  # If other programs use the extension too, the engine's files match this pattern.
+    # Most files of this type say nothing about any asset, so damage is reported only in one that names an asset.
+    is_common: bool = False
+    is_only_a_marker: bool = False  # Only the file's place matters, so it cannot be damaged.
 
 
 class Export(NamedTuple):

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from assetproc.diagnostics import Diagnostic
+from assetproc.engines.references import Use
 from assetproc.files.sources import Sources
 from assetproc.sidecar.records import Sidecar
 
@@ -15,6 +16,8 @@ class AssetSpec(Struct, frozen=True, gc=False):
     path: str
     settings: Any  # The table of settings for the asset's kind, such as SpriteSettings.
     atlases: tuple[str, ...] = ()  # The atlas files that may belong to an image, by their paths from its folder.
+    uses: tuple[Use, ...] = ()  # These are the ways in which the game's project uses an image, the commonest first.
+    may_guess: bool = True  # An image that nothing else cuts may be cut on a confident guess.
 
 
 class Job(Struct, frozen=True, gc=False):
@@ -38,3 +41,12 @@ class Result(Struct, frozen=True, array_like=True, gc=False):
     record: Sidecar | None  # This is None if the asset failed.
     diagnostics: list[Diagnostic]
     stripped: bytes | None = None  # A sprite's image without its markers, as a PNG.
+    decisions: list[str] = []  # These say what decided a sprite's cut and origin, for `show` and -v.
+
+
+def cite(source: int | str) -> str:
+    """Return a placeholder in a message for the file that states one of a spec's uses, or that holds a setting.
+
+    A job does not know the names of those files, so that renaming a scene does not rebuild the images in it.
+    """
+    return f"\0{source}\0"

@@ -5,6 +5,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, Literal, NamedTuple, Protocol
 
+from assetproc.engines.references import StatedUse
 from assetproc.kinds.jobs import AssetSpec
 from assetproc.settings import Settings
 
@@ -19,6 +20,8 @@ class Referrers(Protocol):
     """The part of the project's index that tells a kind what refers to an asset. A folder is a prefix, like "art/"."""
 
     def atlases_of(self, prefix: str, name: str) -> tuple[str, ...]: ...
+
+    def uses_of(self, prefix: str, name: str) -> list[StatedUse]: ...
 
 
 def _no_names(*_: object) -> tuple[str, ...]:
@@ -39,6 +42,7 @@ class Kind(NamedTuple):
     # This tells by its first bytes whether a file with one of the `shared_extensions` belongs to another program.
     is_foreign: Callable[[bytes], bool] | None = None
     shared_extensions: frozenset[str] = frozenset()
+    explained_settings: tuple[str, ...] = ()  # `show` and -v say where the values of these come from.
 
     def module(self, name: Literal["steps", "rules", "report"]) -> ModuleType:
         """Import one of the three modules that every kind has.

@@ -5,6 +5,7 @@ import os
 from collections.abc import Hashable, Sequence
 from functools import cache
 
+import msgspec
 from msgspec import Struct
 
 from assetproc.diagnostics import Diagnostic
@@ -24,13 +25,13 @@ class MemberEntry(Struct, array_like=True, gc=False):
 class Entry(Struct, array_like=True, gc=False):
     installation: bytes
     settings: bytes
-    related_files: bytes
+    context: bytes
     inputs: bytes  # One digest of the three above and of the input files. It ties an output to this entry.
     members: list[MemberEntry]
 
 
 def new_entry(job: Job, answers: Sequence[Encoded]) -> Entry:
-    keys = installation_digest(), _settings_digest(job), _related_files_digest(job)
+    keys = installation_digest(), _settings_digest(job), _context_digest(job)
     files = (part for answer in answers for file in answer.input_files for part in (file.reference, file.digest))
     members = [MemberEntry(answer.input_files, answer.diagnostics, answer.result or b"") for answer in answers]
     return Entry(*keys, _short_digest(b"\0".join([*keys, *files])), members)
@@ -40,8 +41,8 @@ def why_outdated(entry: Entry, job: Job) -> tuple[str | None, bool]:
     """Return the reason to measure the job again, or None. Also return whether the entry got new file stamps."""
     if entry.installation != installation_digest():
         return "assetproc or one of its libraries changed", False
-    if entry.related_files != _related_files_digest(job):
-        return "a file that it is made from came or went", False
+    if entry.context != _context_digest(job):
+        return "what the project's other files say about it changed", False
     if entry.settings != _settings_digest(job):
         return "its settings changed", False
 
@@ -70,15 +71,16 @@ def _digest_of_settings(settings: Hashable) -> bytes:
     return _short_digest(repr(settings).encode())
 
 
-def _related_files_digest(job: Job) -> bytes:
+def _context_digest(job: Job) -> bytes:
     """Hash what the plan found for the job. The paths are relative, so that the project may move with its cache."""
     first, *others = job.members
-    if not (first.atlases or others or job.dependencies):
+    if first.may_guess and not (first.atlases or first.uses or others or job.dependencies):
         return b""
-    folder = os.path.dirname(first.path) or "."
+    folder, specs = os.path.dirname(first.path) or ".", job.members + job.dependencies
     paths = [relative_prefix(os.path.dirname(spec.path), folder) + os.path.basename(spec.path) for spec in others]
     paths += [spec.path for spec in job.dependencies]
-    return _short_digest(repr([paths, [spec.atlases for spec in job.members + job.dependencies]]).encode())
+    uses = msgspec.msgpack.encode([(spec.uses, spec.may_guess) for spec in specs])
+    return _short_digest(repr([paths, [spec.atlases for spec in specs]]).encode() + uses)
 
 
 def _short_digest(data: bytes) -> bytes:

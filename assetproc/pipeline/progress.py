@@ -4,6 +4,8 @@
 class Progress:
     """Hears how a run is going. This one says nothing, and the terminal's overrides it."""
 
+    is_verbose = False  # Explanations that take work to prepare are left out unless this is set.
+
     def advance(self, done: int, total: int) -> None:
         """Called before slow work starts, and as each piece of it ends."""
 

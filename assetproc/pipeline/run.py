@@ -9,6 +9,7 @@ from assetproc.diagnostics import Code, Diagnostic, Severity, UsageError, error
 from assetproc.files.paths import prefix_of
 from assetproc.files.writing import delete_temporaries, unwritable
 from assetproc.kinds.process import OUT_OF_MEMORY
+from assetproc.pipeline.decisions import decisions
 from assetproc.pipeline.measure import Measured, measure
 from assetproc.pipeline.output.clashes import is_used_by_build
 from assetproc.pipeline.output.log import append_blocks, log_block
@@ -44,16 +45,12 @@ def start(request: Request, no_assets: Severity | None = "warning") -> tuple[Pla
     for folder in project.listings.walk(request.destination) if request.destination else ():
         delete_temporaries([] if folder.linked else folder.temporary_paths)
 
-    tally = new_tally(project, len(plan.assets))
+    tally = Tally(project, len(plan.assets))
     tally.note(plan.diagnostics)
     if no_assets and not plan.assets:
         message = "no sprite or model was found, or all are excluded; check the path, include and exclude"
         tally.note([Diagnostic(project.paths[0], no_assets, Code.NO_ASSETS, message)])
     return plan, tally
-
-
-def new_tally(project: Project, assets: int) -> Tally:
-    return Tally(assets, project.settings_under(()).ignore, project.request.strict)
 
 
 def measure_each(
@@ -85,9 +82,9 @@ def measure_each(
     with closing(measure(assets, formats, project.cache_dir, request.force, request.jobs, progress)) as results:
         for measured in results:
             files_read[measured.asset.path] = measured.members
-            if measured.reason:
-                progress.explain(measured.asset.path, f"measured, because {measured.reason}")
             try:
+                if progress.is_verbose:
+                    _explain(measured, project, progress)
                 take(measured)
             except MemoryError:
                 tally.note_asset(measured.asset, [OUT_OF_MEMORY])
@@ -101,6 +98,12 @@ def finish(request: Request, assets: list[Asset], tally: Tally, files_read: File
         paths = [asset.path for asset in assets]
         tally.note(write_report(request.report_file, request.report, tally.report(), paths, request.strict))
     return Outcome(tally.report(), assets, files_read or {})
+
+
+def _explain(measured: Measured, project: Project, progress: Progress) -> None:
+    reasons = [f"measured, because {measured.reason}"] if measured.reason else []
+    for line in reasons + decisions(measured.asset, measured.result, project):
+        progress.explain(measured.asset.path, line)
 
 
 def _is_logged(asset: Asset, request: Request) -> bool:

@@ -5,20 +5,23 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from assetproc.diagnostics import Code, Diagnostic
+from assetproc.pipeline.decisions import with_citations
 from assetproc.pipeline.results import Report, Summary
 from assetproc.project.assets import Asset
+from assetproc.project.project import Project
 from assetproc.sidecar.records import Sidecar
 
 # A texture that repeats is no sheet, and nobody collides with one that gets no sidecar.
-_ONLY_WITH_A_SIDECAR = (Code.LOOKS_LIKE_SHEET, Code.STRAY_MARKERS, Code.FAINT_PIXELS, Code.FAR_ORIGIN, Code.LOOSE_FIT)
+_ABOUT_FRAMES = (Code.LOOKS_LIKE_SHEET, Code.GUESSED_GRID)
+_ONLY_WITH_A_SIDECAR = (*_ABOUT_FRAMES, Code.STRAY_MARKERS, Code.FAINT_PIXELS, Code.FAR_ORIGIN, Code.LOOSE_FIT)
 
 
 class Tally:
-    def __init__(self, assets: int, ignored: tuple[Code, ...], strict: bool) -> None:
-        """`ignored` serves for the warnings that belong to no asset."""
+    def __init__(self, project: Project, assets: int) -> None:
         self.summary = Summary(assets=assets)
         self.records: dict[str, Sidecar] = {}
-        self._ignored, self._strict = ignored, strict
+        self._project, self._strict = project, project.request.strict
+        self._ignored = project.settings_under(()).ignore  # This serves for the warnings that belong to no asset.
         self._diagnostics: list[Diagnostic] = []
         self._failed: set[str] = set()
 
@@ -29,7 +32,12 @@ class Tally:
     def note_asset(self, asset: Asset, found: Iterable[Diagnostic]) -> list[Diagnostic]:
         """Record an asset's diagnostics, less the warnings that it ignores. Gives those that were kept."""
         ignored = asset.settings.ignore + (() if asset.settings.sidecar else _ONLY_WITH_A_SIDECAR)
-        kept = [replace(d, path=d.path or asset.path) for d in found if d.severity == "error" or d.code not in ignored]
+        ignored += _ABOUT_FRAMES if asset.is_in_doubt else ()  # The damaged file probably says how it is cut.
+        kept = [
+            replace(d, path=d.path or asset.path, message=with_citations(d.message, asset, self._project))
+            for d in found
+            if d.severity == "error" or d.code not in ignored
+        ]
         self._diagnostics += kept
         if any(diagnostic.severity == "error" for diagnostic in kept):
             self._failed.add(asset.path)

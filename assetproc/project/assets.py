@@ -6,6 +6,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from assetproc.engines.references import StatedUse
 from assetproc.files.sources import InputFile, portable_name
 from assetproc.kinds.jobs import AssetSpec, Job
 from assetproc.kinds.kind import Kind
@@ -37,6 +38,10 @@ class Asset(Struct, frozen=True, gc=False):
     suffixes: tuple[str, ...]  # A build writes one output for each, under the asset's name with the suffix added.
     job: Job
     member: int = 0  # This is the asset's index among the job's members.
+    uses: Sequence[StatedUse] = ()  # These are the ways in which the game's project uses the asset.
+    # The asset seems to be used by a project file that is damaged, so its record may be wrong.
+    is_in_doubt: bool = False
+    related_uses: Sequence[StatedUse] = ()  # These are the uses of the job's other members and dependencies.
 
     @property
     def from_root(self) -> str:
@@ -54,6 +59,7 @@ class Asset(Struct, frozen=True, gc=False):
             read = [os.fsdecode(file.reference) for file in measured[index].input_files] if measured else []
             folder, name = os.path.split(spec.path)
             paths += [os.path.join(folder, reference) for reference in (name, *spec.atlases, *read)]
+        paths += [file for stated in (*self.uses, *self.related_uses) for file in stated.files + stated.via]
         return list(dict.fromkeys(paths))
 
     def output(self, suffix: str) -> str:

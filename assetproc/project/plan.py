@@ -1,20 +1,22 @@
 """Makes the plan of a run: each asset with its settings and outputs, and the outputs on disk that belong to none."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from assetproc.diagnostics import Code, Diagnostic, error
-from assetproc.files.paths import prefix_of, relative_prefix
+from assetproc.files.paths import prefix_of, relative_path, relative_prefix
 from assetproc.kinds.jobs import Job
 from assetproc.kinds.kind import Kind
 from assetproc.project.assets import Asset, Place
 from assetproc.project.file_names import BUILD_SUFFIXES, SIDECAR_SUFFIXES, checked_kind, source_of
 from assetproc.project.folders import Visit, below_root, visits
 from assetproc.project.index import Index
+from assetproc.project.index.helper_files import path_key
 from assetproc.project.project import Project
 
 
@@ -42,6 +44,7 @@ def make_plan(project: Project) -> Plan:
         else:
             _add_folder(plan, visit, handled[os.path.abspath(visit.sources.prefix)])
     plan.assets.sort(key=attrgetter("path"))
+    plan.diagnostics += _damaged_project_files(plan)
     plan.diagnostics += project.unused_rules((asset.from_root for asset in plan.assets), not plan.unlisted_sources)
     return plan
 
@@ -51,6 +54,7 @@ def plan_one_file(project: Project, folder: str, name: str) -> Plan:
     plan, prefix = Plan(project, Index(project)), prefix_of(folder or ".")
     if (kind := checked_kind(prefix, name)) and project.selected(prefix, [name]):
         plan.assets = [replace(asset, suffixes=()) for asset in _assets(plan, Place(prefix, "", ""), {name: kind})]
+        plan.diagnostics += _damaged_project_files(plan)
     return plan
 
 
@@ -86,11 +90,36 @@ def _assets(plan: Plan, place: Place, kinds: dict[str, Kind]) -> list[Asset]:
     sidecars = tuple(SIDECAR_SUFFIXES[format] for format in plan.project.formats)
     assets = []
     for name, kind in kinds.items():
-        settings, path = settings_of(name), place.source + name
+        path, uses = place.source + name, plan.index.uses_of(place.source, name)
+        # The commonest use is laid down last, so that it wins.
+        settings = settings_of(name, tuple([each for stated in reversed(uses) for each in stated.use.settings]))
         suffixes = sidecars + kind.extra_outputs(settings) if settings.sidecar else ()
-        spec = kind.specify(place.source, name, settings, plan.index)
-        assets.append(Asset(path, name, place, kind, settings, suffixes, Job((spec,))))
+        job = Job((kind.specify(place.source, name, settings, plan.index),))
+        is_in_doubt = bool(plan.index.damaged_files_of(path))
+        assets.append(Asset(path, name, place, kind, settings, suffixes, job, uses=uses, is_in_doubt=is_in_doubt))
     return assets
+
+
+def _damaged_project_files(plan: Plan) -> Iterator[Diagnostic]:
+    """Warn of each damaged project file that lies under the PATHs, or that seems to use one of the run's assets."""
+    if not plan.assets or not plan.index.damaged_files:
+        return
+    affected = Counter(each for asset in plan.assets for each in plan.index.damaged_files_of(asset.path))
+    # A damaged atlas file has been reported already, or will fail its image.
+    reported = {path_key(found.path) for found in plan.diagnostics}
+    reported |= {path_key(asset.place.source + name) for asset in plan.assets for name in asset.spec.atlases}
+    for found, _, is_common in plan.index.damaged_files:
+        if path_key(found.path) in reported:
+            continue
+        if count := affected[found]:
+            assets = (
+                "the asset that it uses keeps its sidecar"
+                if count == 1
+                else f"the {count} assets that it uses keep their sidecars"
+            )
+            yield replace(found, message=f"{found.message}. Until then, {assets}")
+        elif not is_common and any(relative_path(found.path, path) is not None for path in plan.project.paths):
+            yield found
 
 
 def _note_unlisted(plan: Plan, visit: Visit) -> None:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 
 from assetproc.diagnostics import Code, Diagnostic, UsageError, warning
+from assetproc.engines.references import Setting
 from assetproc.files.listing import Listings
 from assetproc.files.paths import DiskSpelling, expand_path, relative_path, relative_prefix
 from assetproc.project.config.file import NO_CONFIG, find_config, read_config
@@ -11,6 +12,8 @@ from assetproc.project.config.globs import Matcher, compile_globs, index_globs
 from assetproc.project.config.values import RunSettings, asset_settings, checked, run_settings
 from assetproc.project.request import Request
 from assetproc.settings import Settings
+
+Defaults = tuple[Setting, ...]  # These are the values that the game's project files state for an asset.
 
 
 class Project:
@@ -29,7 +32,10 @@ class Project:
         is_one_folder = len(self.paths) == 1 and os.path.isdir(self.paths[0])
         root = run.root or (self.paths[0] if is_one_folder and not self.config.path else self.config.folder)
         self.root = spelling.of(root)
-        self.home = self.config.folder  # The game's project files are looked for under this folder.
+        # The game's project files are looked for under this folder.
+        self.home, self.states_home = run.project or self.config.folder, bool(run.project or self.config.path)
+        if not os.path.isdir(self.home):
+            raise UsageError(f"{self.home}: the setting 'project' is not a folder; correct it")
         if not self.paths and not self.config.path and not run.root:
             raise UsageError("no PATH was given and no assetproc.toml was found; name a folder, as in 'assets/'")
         self.paths = self.paths or [self.root]
@@ -53,7 +59,7 @@ class Project:
             self._excludes += [(base, _only_inside(typed)) for base in bases]
         self._takes_back = any(glob.startswith("!") for glob in (*run.exclude, *request.exclude))
         self._rules_for = index_globs([rule.globs for rule in self.config.rules])
-        self._settings: dict[tuple[int, ...], Settings] = {}
+        self._settings: dict[tuple[tuple[int, ...], Defaults], Settings] = {}
 
     def skips_folder(self, path: str) -> bool:
         """Whether every file below it is excluded. A '!' glob may take one back, and then the folder is entered."""
@@ -74,27 +80,31 @@ class Project:
             names = [name for name in names if not excludes(start + name)]
         return names
 
-    def settings_in(self, prefix: str) -> Callable[[str], Settings]:
-        """Gives the settings of a file in that folder, by its name."""
-        rules = self.config.rules
-        if not rules:
-            everywhere = self.settings_under(())
-            return lambda _: everywhere
-        start = self._from_config(prefix)
+    def settings_in(self, prefix: str) -> Callable[..., Settings]:
+        """Return a function from the name of a file in that folder, and perhaps its Defaults, to its settings."""
+        rules, start = self.config.rules, self._from_config(prefix)
 
-        def settings_of(name: str) -> Settings:
+        def settings_of(name: str, defaults: Defaults = ()) -> Settings:
             path = start + name
-            return self.settings_under(tuple([index for index in self._rules_for(path) if rules[index].matches(path)]))
+            matching = [index for index in self._rules_for(path) if rules[index].matches(path)] if rules else ()
+            return self.settings_under(tuple(matching), defaults)
 
         return settings_of
 
-    def settings_under(self, rules: tuple[int, ...]) -> Settings:
-        if rules not in self._settings:
+    def settings_under(self, rules: tuple[int, ...], defaults: Defaults = ()) -> Settings:
+        """Return the settings for an asset that the rules with these indices match."""
+        settings = self._settings.get((rules, defaults))
+        if settings is None:
             settings = Settings()
-            for values in (self.config.values, *(self.config.rules[index].values for index in rules), self._overrides):
+            of_rules = (self.config.rules[index].values for index in rules)
+            for values in (dict(defaults), self.config.values, *of_rules, self._overrides):
                 settings = asset_settings(settings, values)
-            self._settings[rules] = settings
-        return self._settings[rules]
+            self._settings[rules, defaults] = settings
+        return settings
+
+    def where_set(self, key: str) -> str:
+        """Name the place from which a setting that is not at its default has come."""
+        return "the command line" if key in self._overrides or not self.config.path else self.config.path
 
     def stated_masks(self) -> set[str]:
         """Every `mask` that is set anywhere, as it is written."""
@@ -104,7 +114,7 @@ class Project:
 
     def unused_rules(self, paths_from_root: Iterable[str], saw_every_folder: bool) -> Iterator[Diagnostic]:
         """Once the assets have their settings: the rules that matched none, where that shows a mistake."""
-        start, used = self._from_config(self.root), {index for rules in self._settings for index in rules}
+        start, used = self._from_config(self.root), {index for rules, _ in self._settings for index in rules}
         unused = [(index, rule) for index, rule in enumerate(self.config.rules) if index not in used]
         paths = list(paths_from_root) if unused and start else []
         is_whole_run = unused and saw_every_folder and self._covers_configs_root()

@@ -104,9 +104,9 @@ class SpriteSettings(ShapeSettings, frozen=True, cache_hash=True):
         takes('"auto", "center", "top-left", "bottom-center", or fractions of the frame such as [0.5, 1]'),
     ] = "auto"
     grid: Annotated[
-        tuple[Natural, Natural] | Literal["square", "auto", "islands", "slices", "none"],
+        tuple[Natural, Natural] | Literal["square", "auto", "islands", "slices", "none"] | None,
         takes('a cell size such as [32, 32], "square", "auto", "islands", "slices" or "none"'),
-    ] = "none"
+    ] = None
     margin: Count = 0
     spacing: Count = 0
     cells: Annotated[tuple[Natural, Natural] | Literal["none"], takes('[columns, rows] or "none"')] = "none"
@@ -122,7 +122,7 @@ class SpriteSettings(ShapeSettings, frozen=True, cache_hash=True):
     @property
     def states_cut(self) -> bool:
         """Whether these settings say where the frames lie, so that an atlas file beside the image is not used."""
-        return self.grid not in ("none", "auto", "slices") or self.cells != "none" or self.rects != "none"
+        return self.grid not in (None, "none", "auto", "slices") or self.cells != "none" or self.rects != "none"
 
 
 # The keys of one group are ways to say one thing. A table may hold only one of them, and a later one unsets the rest.

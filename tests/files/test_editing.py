@@ -114,7 +114,10 @@ def test_a_config_that_is_saved_while_init_runs_is_not_touched(game, monkeypatch
 def test_a_damaged_tileset_is_named_as_damaged(game, damage):
     game.write("art/a.png", png())
     game.write("maps/things.tsx", damage.format(collection("../art/a.png")))
-    assert game.codes("export", "tiled", ".", "--update", status=1) == [("maps/things.tsx", "unreadable")]
+    assert game.codes("export", "tiled", ".", "--update", status=1) == [
+        ("art/a.png", "unwritable"),
+        ("maps/things.tsx", "unreadable"),
+    ]
 
 
 def test_a_tileset_with_a_blank_first_line_is_updated(game):

@@ -14,7 +14,8 @@ SHEET = png(blocks((32, 16), (4, 5, 8, 6)))
 
 
 def cells(output):
-    return [re.split(r"\s{2,}", line.strip()) for line in output.splitlines() if re.search(r"\w", line)]
+    """Split each line into its cells. The sentences that say what decided the cut are left out."""
+    return [re.split(r"\s{2,}", line.strip()) for line in output.splitlines() if re.search(r"\w.*(?<!\.)$", line)]
 
 
 def test_a_sprite_is_measured_with_its_config_and_gets_no_sidecar(game):

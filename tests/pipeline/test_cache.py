@@ -37,7 +37,8 @@ def built(game):
 
 
 def reasons(game, *options):
-    return slashed(game.run("build", "art", "-v", *options).stdout).splitlines()[:-1]
+    lines = slashed(game.run("build", "art", "-v", *options).stdout).splitlines()
+    return [line for line in lines if ", because " in line]
 
 
 def stamps(game):
@@ -70,7 +71,7 @@ def test_an_atlas_that_comes_changes_or_goes_rebuilds_its_image_alone(built, nam
     built.write("art/b.png", png())
     built.run("build", "art")
     atlas = built.write(f"art/{name}", ATLAS)
-    assert reasons(built) == ["art/a.png: measured, because a file that it is made from came or went"]
+    assert reasons(built) == ["art/a.png: measured, because what the project's other files say about it changed"]
     edit_in_secret(atlas, ATLAS.replace('"f"', '"g"').encode())
     assert reasons(built) == [f"art/a.png: measured, because art/{name} changed"]
     assert built.sidecar("art/a.png")["frames"][0]["name"] == "g"

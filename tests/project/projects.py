@@ -1,4 +1,4 @@
-"""Small game projects, for the tests of `init`."""
+"""Small game projects, for the tests of what a build takes from them."""
 
 import numpy as np
 
@@ -14,8 +14,10 @@ def scene(*lines, images="a"):
     return "\n".join(["[gd_scene format=3]", *external, *lines, ""])
 
 
-def sprite(*lines, image="a"):
-    return "\n".join([f'[node name="{image}" type="Sprite2D" parent="."]', f'texture = ExtResource("{image}")', *lines])
+def sprite(*lines, image="a", name=None):
+    return "\n".join(
+        [f'[node name="{name or image}" type="Sprite2D" parent="."]', f'texture = ExtResource("{image}")', *lines]
+    )
 
 
 def regions(image, *rects):
@@ -25,12 +27,11 @@ def regions(image, *rects):
     )
 
 
-def cuts(game, files, images):
-    """Each image's frames after init and a build, which must have nothing to warn of."""
+def cuts(game, files, images, warnings=()):
+    """Return each image's frames after a plain build, which must give just those warnings."""
     for name, content in ({f"art/{name}.png": PLAIN for name in images} | files).items():
         game.write(name, content)
-    assert game.run("init").stderr == ""
-    assert game.codes("build") == []
+    assert [code for _, code in game.codes("build", ".")] == list(warnings)
     return {name: [tuple(frame["rect"]) for frame in game.sidecar(f"art/{name}.png")["frames"]] for name in images}
 
 

@@ -55,7 +55,7 @@ def test_sheets_get_grids_and_textures_no_sidecars(game):
         game.write(name, data)
     game.run("init")
     assert rules(game) == [
-        {"match": ["mobs/*.png", r'ui/\[x\] "y".png'], "sprite": {"grid": [16, 16]}},
+        {"match": ["mobs/a.png", "mobs/b.png", "mobs/c.png", r'ui/\[x\] "y".png'], "sprite": {"grid": [16, 16]}},
         {"match": ["/sky.png", "models/Textures/a.png", "models/skin.png"], "sidecar": False},
     ]
     assert game.codes("build", status=1) == [("bad.png", "unreadable")]
@@ -69,7 +69,10 @@ def test_a_sheet_that_is_hard_to_tell_gets_its_siblings_grid(game):
     game.write("mobs/ghost.png", png(np.indices((16, 64))[0] > 2))
     game.run("init")
     (rule,) = rules(game)
-    assert rule == {"match": "mobs/*.png", "sprite": {"grid": [16, 16]}}
+    assert rule == {
+        "match": [f"mobs/{name}.png" for name in ("a", "b", "c", "d", "ghost")],
+        "sprite": {"grid": [16, 16]},
+    }
 
 
 def test_an_opaque_animation_is_no_backdrop_and_a_backdrop_that_repeats_is_no_sheet(game):
@@ -88,7 +91,7 @@ def test_an_opaque_animation_is_no_backdrop_and_a_backdrop_that_repeats_is_no_sh
 def test_doubtful_guesses_stand_apart(game):
     game.write("run.png", STRIP)
     game.write("props.png", png(blocks((97, 71), (40, 3, 20, 15), (2, 5, 12, 22), (21, 41, 30, 17))))
-    assert "doubtful for 1 image" in game.run("init").stdout
+    assert "doubtful guess for 1 image" in game.run("init").stdout
     sure, doubtful = (game / "assetproc.toml").read_text().split("doubtful")
     assert ("run.png" in sure, 'props.png"  # 3 drawings\nsprite.grid = "islands"' in doubtful) == (True, True)
 
@@ -108,21 +111,32 @@ def test_update_appends_and_keeps_every_byte(game):
     assert config.read_bytes() == updated
 
 
-def test_update_finds_the_odd_sheet_under_a_wildcard_but_respects_a_corrected_one(game):
-    for name in ("mobs/a", "mobs/b", "mobs/c"):
-        game.write(f"{name}.png", STRIP)
-    game.run("init", "--update")
-    config = game / "assetproc.toml"
-    first = config.read_text()
-    game.write("mobs/giant.png", png(np.hstack([disc(32, 12)] * 4)))
-    game.write("mobs/rock.png", png(disc(32, 12)))
-    game.run("init", "--update")
-    assert rules(game)[1:] == [
-        {"match": "mobs/giant.png", "sprite": {"grid": [32, 32]}},
-        {"match": "mobs/rock.png", "sprite": {"grid": "none"}},
-    ]
-    config.write_text(first.replace("[16, 16]", "[32, 16]"))
-    assert "unchanged" in game.run("init", "--update").stdout
+def test_a_rule_of_init_never_applies_to_art_that_is_added_later(game):
+    for name in "abc":
+        game.write(f"art/{name}.png", png(np.ones((600, 800))))
+        game.write(f"mobs/{name}.png", STRIP)
+    game.run("init")
+    for folder in ("art", "mobs"):
+        game.write(f"{folder}/rock.png", png(disc(32, 12)))
+    assert game.codes("build") == []
+    assert [len(game.sidecar(f"{folder}/rock.png")["frames"]) for folder in ("art", "mobs")] == [1, 1]
+
+
+def test_init_copies_nothing_that_the_project_states(game):
+    game.write("art/a.png", STRIP)
+    game.write("s.tscn", scene(sprite("hframes = 2")))
+    assert "with 0 rules" in game.run("init").stdout
+    game.write("s.tscn", scene(sprite("hframes = 4")))
+    game.run("build", "--strict")
+    assert len(game.sidecar("art/a.png")["frames"]) == 4
+
+
+def test_a_config_in_the_assets_folder_still_finds_the_maps_beside_it(game):
+    game.write("art/a.png", STRIP)
+    game.write("maps/w.ldtk", '{"defs": {"tilesets": [{"relPath": "../art/a.png", "tileGridSize": 8}]}}')
+    game.run("init", "art")
+    game.run("build", "art", "--strict")
+    assert len(game.sidecar("art/a.png")["frames"]) == 16
 
 
 def test_update_keeps_to_the_root_but_reads_scenes_outside_it(game):
@@ -131,7 +145,9 @@ def test_update_keeps_to_the_root_but_reads_scenes_outside_it(game):
     for name in ("art/a.png", "art/sky/bird.png", "concept/b.png"):
         game.write(name, STRIP)
     game.run("init", "--update")
-    assert rules(game)[1:] == [{"match": "art/a.png", "sprite": {"grid": [8, 8]}}]
+    assert rules(game)[1:] == []
+    game.run("build")
+    assert len(game.sidecar("build/a.png")["frames"]) == 16
 
 
 def test_update_leaves_a_config_that_cannot_take_more_rules(game):
@@ -152,19 +168,18 @@ def test_a_config_is_never_overwritten_or_hidden(game, folder):
 
 
 @pytest.mark.parametrize(("name", "text", "units"), [("C.mgcb", MGCB, None), ("C.contentproj", CONTENTPROJ, "cm")])
-def test_a_content_projects_parameters_carry_over(game, name, text, units):
+def test_a_content_projects_parameters_apply_with_no_config(game, name, text, units):
     game.write(f"Content/{name}", text)
     for model in ("Models/big ship.obj", "plain.obj"):
         game.write(f"Content/{model}", TRIANGLE)
     for image in ("blue", "unkeyed", "keyed"):
         game.write(f"Content/{image}.png", png("b#K."))
-    game.run("init", "--from", f"Content/{name}")
-    game.run("build", "--set", "sprite.origin=top-left")
+    game.run("build", "Content", "--set", "sprite.origin=top-left")
     assert game.sidecar("Content/Models/big ship.obj")["box"] == {"min": [-1, 0, 0], "max": [0, 0.5, 0]}
     assert game.sidecar("Content/plain.obj")["box"]["max"] == [1, 2, 0]
     frames = [game.sidecar(f"Content/{image}.png")["frames"][0] for image in ("blue", "unkeyed", "keyed")]
     assert [(frame["box"]["min"][0], frame["box"]["max"][0]) for frame in frames] == [(1, 3), (0, 3), (0, 2)]
-    assert tomllib.loads((game / "assetproc.toml").read_text())["model"].get("fbx_units") == units
+    assert ("model.fbx_units" in game.run("show", "Content/plain.obj").stdout) == bool(units)
 
 
 @pytest.mark.parametrize(
@@ -210,7 +225,7 @@ def test_what_cannot_be_carried_over_is_said(game):
     game.write("Content/even.png", png(disc(16, 6)))
     said = game.run("init", "Content", "--from", "Content/C.mgcb").stderr.splitlines()
     phrases = ["'/@:more.mgcb'", "'rock.obj' is built twice", "'BoxProcessor'", "'../Common/ship.obj' is not among"]
-    phrases += ["it does not exist", "'odd.png' to 32x32"]
+    phrases = [*phrases[:2], "'odd.png' to 32x32", *phrases[2:], "it does not exist"]
     config = (game / "Content/assetproc.toml").read_text()
     assert all(phrase in line and phrase in config for phrase, line in zip(phrases, said, strict=True))
     assert game.codes("build", "Content") == []
@@ -229,18 +244,6 @@ def test_update_follows_the_project_for_new_sheets_that_outnumber_a_wildcards(ga
     game.run("build")
     assert [len(game.sidecar(f"art/{name}.png")["frames"]) for name in "adg"] == [4, 2, 3]
     assert "unchanged" in game.run("init", "--update").stdout
-
-
-def test_a_new_model_does_not_take_on_its_neighbours_scale(game):
-    lines = ["/P:Scale=2", *(f"/b:{name}.obj" for name in "abc")]
-    game.write("C.mgcb", "\n".join(lines))
-    for name in "abc":
-        game.write(f"{name}.obj", TRIANGLE)
-    game.run("init", "--from", "C.mgcb")
-    game.write("C.mgcb", "\n".join([*lines, "/P:Scale=3", "/b:d.obj"]))
-    game.write("d.obj", TRIANGLE)
-    game.run("init", "--update", "--from", "C.mgcb")
-    assert [rule["model"]["scale"] for rule in rules(game)] == [2, 3]
 
 
 @pytest.mark.skipif("sys.platform != 'linux'", reason="other systems refuse some of these names")

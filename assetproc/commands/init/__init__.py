@@ -1,37 +1,37 @@
-"""The init command: reads a folder's assets and project files, and writes a config for them or adds to one."""
+"""The init command, which writes a config with the guesses for a folder's images, or adds to one."""
 
 import os
 from contextlib import closing
 from typing import NamedTuple
+from xml.etree.ElementTree import ParseError
 
-from assetproc.commands.init.content_projects import ContentProject, read_content_project
-from assetproc.commands.init.new_art import for_new_art
 from assetproc.commands.init.starter import Basis, Suggestion, head_text, rules_text
 from assetproc.commands.init.suggestions import Image, suggest
-from assetproc.diagnostics import Code, Diagnostic, UsageError, warning
+from assetproc.diagnostics import AssetError, Code, Diagnostic, UsageError, warning
+from assetproc.engines.references import resolve
+from assetproc.engines.xna.notes import assets_and_notes
 from assetproc.files.editing import create_file, edit_file
 from assetproc.files.listing import Listings
 from assetproc.files.paths import prefix_of, relative_path, relative_prefix
-from assetproc.files.sources import portable_name
+from assetproc.files.sources import Sources, portable_name
 from assetproc.files.text import decode_text
-from assetproc.kinds.jobs import AssetSpec
 from assetproc.kinds.sprite.probe import Probe, probe_steps
 from assetproc.pipeline.pool import in_workers
 from assetproc.pipeline.progress import Progress
-from assetproc.project.assets import Asset
 from assetproc.project.config.file import CONFIG_NAME, Config, find_config, parse_config
 from assetproc.project.index.helper_files import path_key
-from assetproc.project.plan import make_plan
+from assetproc.project.index.scope import godot_project_around
+from assetproc.project.plan import Plan, make_plan
 from assetproc.project.project import Project
 from assetproc.project.request import Request
-from assetproc.settings.sprite import SpriteSettings
+from assetproc.settings import Settings
 
 
 class Written(NamedTuple):
     path: str
     is_new: bool
     rules: int
-    doubtful: int  # images
+    doubtful: int  # This counts the images whose guessed cut is doubtful.
     warnings: list[Diagnostic]
 
 
@@ -40,86 +40,92 @@ def write_config(folder: str | None, content_project: str | None, update: bool, 
         is_elsewhere = content_project and relative_path(content_project, ".") is None
         folder = (os.path.dirname(content_project or "") if is_elsewhere else "") or "."
     existing = find_config([folder], Listings())
-    if existing and not update:  # a second one would hide its settings
+    if existing and not update:  # A second config would hide the settings of the first.
         raise UsageError(f"{existing}: there is a config already; add rules for new art with --update, or edit it")
     path = existing or prefix_of(folder) + CONFIG_NAME
     home = os.path.dirname(path) or "."
 
-    project = Project(Request(paths=[folder]))
-    if relative_path(project.root, folder):  # a build looks no farther than the config's root
-        project = Project(Request(paths=[project.root]))
-    project.home = home
+    project = Project(Request(paths=[folder], cache=False))
+    if relative_path(project.root, folder):  # A build looks no farther than the config's root.
+        project = Project(Request(paths=[project.root], cache=False))
     plan = make_plan(project)
-    assets = _by_name(plan.assets, home)
-    content = read_content_project(content_project) if content_project else ContentProject({}, {}, [])
-    warnings = [damage.warning for damage in plan.index.damaged_files]
-    probes = _probes(assets, content, progress)
+    images = _probed_images(plan, home, progress)
+    notes = _content_project_notes(content_project, plan, images) if content_project else []
+    model_folders = {asset.place.from_root for asset in plan.assets if asset.kind.name == "model"}
+    new_images = [image for image in images if not _is_decided(image.asset.settings)]
+    suggestions: list[Suggestion] = list(suggest(new_images, model_folders))
 
-    images = [
-        Image(assets[n], n, probe, plan.index.uses_of(assets[n].place.source, assets[n].name))
-        for n, probe in probes.items()
-    ]
-    model_folders = {asset.place.from_root for asset in assets.values() if asset.kind.name == "model"}
-    carried, notes = _carried(content, assets, probes)
-    suggestions = [*carried, *suggest(images, model_folders, home)]
-    if existing:
-        suggestions = list(for_new_art(suggestions, {n: asset.settings for n, asset in assets.items()}, project.config))
-        unset = [key for key in content.everywhere if key not in project.config.values]
-        notes += [f'{key} = "{content.everywhere[key]}" is for every asset; set it in the config' for key in unset]
-    text, rules = rules_text(suggestions, list(assets))
+    # A new config narrows the search for project files to its own folder, unless it names a wider one.
+    outer = _outer_project(plan, content_project, project.home if existing else home)
+    text, rules = rules_text(suggestions)
     try:
         if existing:
             _append(project.config, text)
         else:
-            create_file(path, (head_text(content.everywhere, notes) + text).encode())
+            create_file(path, (head_text(outer and relative_prefix(outer, home), notes) + text).encode())
     except FileExistsError:
         raise UsageError(f"{path}: a config was saved here while init was running; add to it with --update") from None
     except OSError as fault:
         raise UsageError(f"{path}: cannot write it ({fault.strerror}); check its permissions and the disk") from None
-    warnings += [warning(Code.BAD_SETTING, note, content_project or "") for note in notes]
-    doubtful = sum(one.basis in (Basis.DISPUTED, Basis.DOUBTFUL) for one in suggestions)
-    return Written(path, not existing, rules, doubtful, warnings)
+
+    if existing and outer:
+        notes.append(f'builds do not look for it there; set project = "{relative_prefix(outer, home)}" in the config')
+    warnings = [found for found in plan.diagnostics if found.code != Code.UNUSED_RULE]
+    warnings += [warning(Code.BAD_SETTING, note, content_project or path) for note in notes]
+    return Written(path, not existing, rules, sum(each.basis is Basis.DOUBTFUL for each in suggestions), warnings)
 
 
-def _by_name(assets: list[Asset], home: str) -> dict[str, Asset]:
-    """Under their paths from the config's folder, which is how its rules name them."""
-    starts = {place: relative_prefix(place.source, home) for place in {asset.place for asset in assets}}
-    return {portable_name(starts[asset.place] + asset.name): asset for asset in assets}
+def _is_decided(settings: Settings) -> bool:
+    """Tell whether the config already says how an image is cut, or that it is not."""
+    sprite = settings.sprite
+    is_cut = sprite.grid is not None or sprite.states_cut or sprite.atlas != "auto"
+    return is_cut or not settings.sidecar or Code.LOOKS_LIKE_SHEET in settings.ignore
 
 
-def _probes(assets: dict[str, Asset], content: ContentProject, progress: Progress) -> dict[str, Probe]:
-    """A bad file gets none, and is left for the first build to name."""
-    work = {}
-    for name, asset in assets.items():
-        if isinstance(given := asset.spec.settings, SpriteSettings):
-            item = content.items.get(path_key(asset.path))
-            key = (content.everywhere | (item.values if item else {})).get("sprite.color_key", given.color_key)
-            uncut = SpriteSettings(alpha_threshold=given.alpha_threshold, color_key=key, atlas=given.atlas)
-            work[name] = AssetSpec(asset.path, uncut, asset.spec.atlases)
-    paths = [assets[name].path for name in work]
-    with closing(in_workers(probe_steps, list(work.values()), paths, None, progress)) as finished:
-        answers = dict(finished)
-    return {name: probe for index, name in enumerate(work) if isinstance(probe := answers[index], Probe)}
+def _probed_images(plan: Plan, home: str, progress: Progress) -> list[Image]:
+    """Look at each image. One that cannot be read is left out, for the first build to report."""
+    sprites = [asset for asset in plan.assets if asset.kind.name == "sprite"]
+    specs, paths = [asset.spec for asset in sprites], [asset.path for asset in sprites]
+    with closing(in_workers(probe_steps, specs, paths, None, progress)) as finished:
+        probes = dict(finished)
+    starts = {place: relative_prefix(place.source, home) for place in {asset.place for asset in sprites}}
+    return [
+        Image(asset, portable_name(starts[asset.place] + asset.name), probes[index])
+        for index, asset in enumerate(sprites)
+        if isinstance(probes[index], Probe)
+    ]
 
 
-def _carried(
-    content: ContentProject, assets: dict[str, Asset], probes: dict[str, Probe]
-) -> tuple[list[Suggestion], list[str]]:
-    """The content project's settings for the assets that are here, and a note of all that is not carried over."""
-    names = {path_key(asset.path): name for name, asset in assets.items()}
-    suggestions, notes = [], list(content.notes)
-    for key, item in content.items.items():
-        if key not in names:
-            remedy = "run init in a folder that holds it too" if os.path.exists(item.path) else "it does not exist"
-            notes.append(f"'{item.name}' is not among this folder's assets, so it gets no sidecar; {remedy}")
-            continue
-        suggestions.append(Suggestion(names[key], item.values, Basis.CONTENT_PROJECT))
-        if (probe := probes.get(names[key])) and (stretched := item.built_size(probe.size)) != probe.size:
-            notes.append(
-                f"ResizeToPowerOfTwo stretches '{item.name}' to {stretched[0]}x{stretched[1]}, but its shapes are for "
-                f"{probe.size[0]}x{probe.size[1]}; turn that off, or scale them in the game"
-            )
-    return suggestions, notes
+def _outer_project(plan: Plan, content_project: str | None, searched: str) -> str | None:
+    """Return the folder that holds all the project files that matter, if some of them lie outside `searched`."""
+    searched = godot_project_around(searched) or searched
+    files = {file for asset in plan.assets for stated in asset.uses for file in stated.files} | {
+        content_project or searched
+    }
+    outside = [os.path.abspath(file) for file in files if relative_path(file, searched) is None]
+    try:
+        return os.path.commonpath([os.path.abspath(searched), *outside]) if outside else None
+    except ValueError:
+        raise UsageError(f"{content_project}: it is on another drive than the assets; move one of them") from None
+
+
+def _content_project_notes(path: str, plan: Plan, images: list[Image]) -> list[str]:
+    extension = os.path.splitext(path)[1].lower()
+    if extension not in (".mgcb", ".contentproj"):
+        raise UsageError(f"{path}: --from takes an .mgcb or a .contentproj file")
+    sizes = {path_key(image.asset.path): image.probe.size for image in images}
+    try:
+        data = Sources(path).read()
+        names, notes = assets_and_notes(data, extension, lambda name: sizes.get(path_key(resolve(path, name))))
+    except (AssetError, ValueError, LookupError, ParseError) as fault:
+        raise UsageError(f"{path}: cannot read the project ({fault}); mend it, or save it again as UTF-8") from None
+
+    planned = {path_key(asset.path) for asset in plan.assets}
+    for name in names:
+        if path_key(item := resolve(path, name)) not in planned:
+            remedy = "run init in a folder that holds it too" if os.path.exists(item) else "it does not exist"
+            notes.append(f"'{name}' is not among this folder's assets, so it gets no sidecar; {remedy}")
+    return notes
 
 
 def _append(config: Config, text: str) -> None:

@@ -5,7 +5,12 @@ from assetproc.engines.engine import Engine, Export, ProjectFile
 ENGINE = Engine(
     "godot",
     "Godot",
-    project_files=(ProjectFile(".tscn"), ProjectFile(".tres"), ProjectFile(".import")),
+    project_files=(
+        ProjectFile(".tscn"),
+        ProjectFile(".tres"),
+        ProjectFile(".import", is_common=True),
+        ProjectFile(".godot", is_only_a_marker=True),
+    ),
     exports=(
         Export("godot", "hero.png.tscn, tank.glb.tscn, tiles.png.tres: a body or a TileSet"),
         Export("godot4", "the same in Godot 4's syntax"),

@@ -81,4 +81,4 @@ def _tileset(use: Use, tileset: _Tileset, defs: _Definitions) -> list[Use]:
     is_on_a_layer = any(tileset.uid in (layer.tileset_def_uid, layer.auto_tileset_def_uid) for layer in defs.layers)
     if regions and not is_on_a_layer and all(region[2:] != tile for region in regions):
         return [replace(use, region=region) for region in regions]
-    return [replace(use, purpose="tiles", tile=tile, margin=margin, spacing=spacing)]
+    return [replace(use, purpose="tiles", tile=tile, margin=margin, spacing=spacing, keeps_partial_tiles=True)]

@@ -10,9 +10,9 @@ ENGINE = Engine(
         ProjectFile(".tmx"),
         ProjectFile(".tmj"),
         ProjectFile(".tsj"),
-        ProjectFile(".tsx", r"<tileset\s"),  # TypeScript uses this extension too.
-        ProjectFile(".xml", r"<tileset\s[^>]*tilewidth="),
-        ProjectFile(".json", r'"(firstgid|tilecount|tiledversion)"\s*:'),
+        ProjectFile(".tsx", r"<tileset\s|\A(\s*<\?xml|\Z)"),  # TypeScript uses this extension too.
+        ProjectFile(".xml", r"<tileset\s[^>]*tilewidth=", is_common=True),
+        ProjectFile(".json", r'"(firstgid|tilecount|tiledversion)"\s*:', is_common=True),
     ),
     atlas_formats=(
         AtlasFormat(

@@ -60,5 +60,6 @@ def _in_tileset(pages: Iterable[Page], is_own_file: bool) -> Iterator[Reference]
             cell, margin, spacing = page.tiling.cell, page.tiling.margin, page.tiling.spacing
             uses = [replace(whole, purpose="tiles", tile=cell, margin=(margin, margin), spacing=(spacing, spacing))]
         else:
-            uses = [replace(whole, purpose="tiles", region=cell.rect) for cell in page.cells] or [whole]
+            uses = [replace(whole, purpose="tiles", region=cell.rect) for cell in page.cells]
+            uses = uses or [replace(whole, is_in_collection=True)]
         yield from (Reference(page.image, use, is_own_file) for use in uses)

@@ -6,7 +6,7 @@ from assetproc.formats.atlases.atlas_format import AtlasFormat, any_of, nowhere
 ENGINE = Engine(
     "unity",
     "Unity",
-    project_files=(ProjectFile(".meta", r"(?m)^\s+spriteMode: 1\s*$"),),
+    project_files=(ProjectFile(".meta", is_common=True),),
     atlas_formats=(
         AtlasFormat(
             reader="engines.unity.sprites",

@@ -5,14 +5,11 @@ from typing import Any
 
 import yaml
 
+from assetproc.engines.unity.pivots import ALIGNMENTS
 from assetproc.formats.atlases.cells import Cell, Page
 from assetproc.formats.atlases.entries import MAX_COORDINATE, member, read_cells, text_at, typed, whole_rect
 
 _MULTIPLE = "2"  # as a spriteMode
-# By Unity's SpriteAlignment, as fractions from the top-left. 9 is Custom.
-_PIVOTS = dict(
-    zip("012345678", ((0.5, 0.5), (0, 0), (0.5, 0), (1, 0), (0, 0.5), (1, 0.5), (0, 1), (0.5, 1), (1, 1)), strict=True)
-)
 
 
 def read_pages(data: bytes) -> list[Page]:
@@ -43,7 +40,7 @@ def _load(data: bytes) -> Any:
 def _cell(name: str, sprite: Any) -> Cell:
     rect = whole_rect(*(_number(sprite, "rect", key) for key in ("x", "y", "width", "height")))
     # Unity leaves a stale pivot beside any alignment but Custom.
-    pivot = _PIVOTS.get(text_at(sprite, "alignment") or "0")
+    pivot = ALIGNMENTS.get(text_at(sprite, "alignment") or "0")
     return Cell(name, rect, rect[2:], pivot=pivot or (_number(sprite, "pivot", "x"), 1 - _number(sprite, "pivot", "y")))
 
 

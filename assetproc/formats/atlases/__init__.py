@@ -32,7 +32,8 @@ PACKER_FORMATS = (
                 r'\A\s*\{\s*"(frames|textures)"[^}]*\Z',  # The file is cut off before its first rectangle ends.
             ),
         ),
-        image_pattern=JSON_IMAGE,
+        # MonoGame.Extended's variant has the image under "filename", before its frames.
+        image_pattern=r'"(?:image|filename(?="\s*:\s*"[^"\n]*"(?:[^{}]|\{[^{}]*\})*?"frames"))"\s*:\s*"([^"\n]*)"',
     ),
     AtlasFormat(
         reader="formats.atlases.sparrow",

@@ -55,6 +55,7 @@ class Page(Struct, frozen=True):
     from_bottom: bool = False  # its rectangles count y upward, until the image's size is known
     tiling: Tiling | None = None  # a tileset has this in place of cells, until the image's size is known
     color_key: str | None = None  # as #rrggbb
+    file: str = ""  # This is the atlas file's name. It is filled in once the page is chosen for an image.
 
 
 class Grid(Struct, frozen=True):
@@ -86,7 +87,7 @@ def sheet_grid(size: Size, settings: SpriteSettings) -> Grid | None:
             f"a {size[0]}x{size[1]} image does not divide into sprite.cells = [{columns}, {rows}]; "
             "correct that, sprite.margin or sprite.spacing, or give the cell's size as sprite.grid",
         )
-    if isinstance(settings.grid, str) and settings.grid != "square":
+    if not (isinstance(settings.grid, tuple) or settings.grid == "square"):
         return None
     cell = (max(1, min(size) - 2 * margin),) * 2 if settings.grid == "square" else settings.grid
     grid = Tiling(cell, margin, spacing).grid(size)

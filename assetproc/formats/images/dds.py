@@ -47,7 +47,7 @@ def read(data: bytes) -> Decoded:
         kind = f"format {fourcc.decode()}" if fourcc.isalnum() else "this pixel format"
         data = data[:84] + _FOURCC_SUBSTITUTES.get(fourcc, fourcc) + data[88:]
     try:
-        return pillow.read("Dds", data)
+        return pillow.read("Dds", data)._replace(is_dxt=fourcc.startswith(b"DXT"))
     except (NotImplementedError, OSError):  # the header is complete, so Pillow must lack this format
         raise unsupported(f"a DDS in {kind}", "save it as BC1 to BC7 or 8-bit RGBA, or convert it to PNG") from None
 

@@ -19,6 +19,7 @@ class Decoded(NamedTuple):
     pictures: Callable[[], Iterator[Picture]]  # each call starts at the first picture and decodes one at a time
     is_lossy: bool = False
     aseprite: "Aseprite | None" = None
+    is_dxt: bool = False  # The file is a DDS in one of the DXT formats.
 
 
 def still(size: tuple[int, int], decode: Callable[[], Image.Image]) -> Decoded:

@@ -10,4 +10,4 @@ def _specify(prefix: str, name: str, settings: Settings, index: Referrers) -> As
     return AssetSpec(prefix + name, settings.model)
 
 
-KIND = Kind("model", MESH_EXTENSIONS, _specify)
+KIND = Kind("model", MESH_EXTENSIONS, _specify, explained_settings=("model.scale",))

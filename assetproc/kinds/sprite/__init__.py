@@ -2,6 +2,8 @@
 
 import os
 
+from assetproc.diagnostics import Code
+from assetproc.engines.references import Use
 from assetproc.files.paths import relative_prefix
 from assetproc.files.sources import folded_name
 from assetproc.formats.images import IMAGE_EXTENSIONS
@@ -26,7 +28,15 @@ def _specify(prefix: str, name: str, settings: Settings, index: Referrers) -> As
     elif sprite.atlas not in ("auto", "none"):
         folder, atlas = os.path.split(sprite.atlas)
         atlases = (relative_prefix(folder, os.path.realpath(prefix or ".")) + atlas,)
-    return AssetSpec(prefix + name, sprite, atlases)
+
+    stated = index.uses_of(prefix, name)
+    uses = tuple([each.use for each in stated])
+    if stated and sprite.atlas == "none":  # A tileset beside the image is an atlas file and a project file at once.
+        refused = set(index.atlases_of(prefix, name))
+        uses = tuple(
+            Use("import") if refused >= set(map(os.path.basename, each.files)) else each.use for each in stated
+        )
+    return AssetSpec(prefix + name, sprite, atlases, uses, Code.LOOKS_LIKE_SHEET not in settings.ignore)
 
 
 def _extra_outputs(settings: Settings) -> tuple[str, ...]:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from assetproc.diagnostics import AssetError, Code, Diagnostic, warning
 from assetproc.engines import ATLAS_FORMATS, atlas_formats_of, atlas_stem
 from assetproc.files.sources import Sources, folded_name, portable_name
@@ -28,7 +30,7 @@ def stated_page(sources: Sources, reference: str, size: Size) -> tuple[Page, lis
         page = place_page(_own_page(atlas, sources.name), os.path.splitext(sources.name)[0], size)
     except ValueError as fault:
         raise AssetError(Code.BAD_ATLAS, _cannot_use(reference, fault, _remedy(fault))) from None
-    return page, _warnings(page, reference)
+    return replace(page, file=portable_name(reference)), _warnings(page, reference)
 
 
 def found_page(sources: Sources, candidates: Sequence[str], size: Size) -> tuple[Page | None, list[Diagnostic]]:
@@ -80,7 +82,7 @@ def _choose(atlases: dict[str, AtlasFile], image: str, size: Size, warnings: lis
             warnings.append(warning(Code.BAD_ATLAS, _cannot_use(name, fault, f"{_remedy(fault)}, {_OR_NONE}")))
         else:
             warnings += _warnings(page, name)
-            return page
+            return replace(page, file=portable_name(name))
     if others and not agree:
         both = " and ".join(f"'{portable_name(name)}'" for name in others[:2])
         warnings.append(warning(Code.BAD_ATLAS, f"{both} both describe this image; choose one with sprite.atlas"))

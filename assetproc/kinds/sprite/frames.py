@@ -1,20 +1,24 @@
 """An image to its frames with their masks. Measuring, the preview and `init` all read an image through here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from assetproc.diagnostics import Diagnostic
+from assetproc.engines.references import Origin, Use
 from assetproc.files.sources import Sources
 from assetproc.formats.atlases.cells import Cell
 from assetproc.formats.images.image import Decoded, open_image
-from assetproc.kinds.jobs import AssetSpec
+from assetproc.kinds.jobs import AssetSpec, cite
 from assetproc.kinds.sprite.art import Art, Pictures, cut_masks
 from assetproc.kinds.sprite.automatic_shapes import is_shape_layer
 from assetproc.kinds.sprite.layout import Layout, Uncut, choose_layout
+from assetproc.kinds.sprite.project_cut import origin_in, project_origin
 from assetproc.kinds.sprite.solidity import PixelMasks
+from assetproc.kinds.wording import counted
+from assetproc.settings.sprite import SpriteSettings
 
 
 class Cutout(NamedTuple):
@@ -30,6 +34,7 @@ class Frames(NamedTuple):
     layout: Layout
     pictures: Pictures
     warnings: list[Diagnostic]
+    decisions: list[str]  # These say what decided the cut and the origin.
 
     def by_picture(self) -> Iterator[tuple[Art, list[Cell]]]:
         # An atlas describes only the first picture of an animation.
@@ -47,11 +52,47 @@ def open_sprite(sources: Sources, spec: AssetSpec) -> Uncut:
     """Open an image. No pixel is decoded until one is needed."""
     decoded = open_image(sources.read(), sources.name, partial(is_shape_layer, spec.settings))
     warnings = list(decoded.aseprite.warnings) if decoded.aseprite else []
-    return Uncut(sources, decoded, spec.settings, spec.atlases, Pictures(decoded, spec.settings), warnings)
+    settings = spec.settings
+    if spec.uses and settings.color_key == "auto":
+        settings = replace(settings, color_key=_project_color_key(spec.uses, decoded) or "auto")
+    return Uncut(sources, decoded, spec, Pictures(decoded, settings), warnings)
 
 
 def cut_frames(image: Uncut) -> Frames:
     layout, pictures = choose_layout(image), image.pictures
     if layout.color_key and image.settings.color_key == "auto":
         pictures = Pictures(image.decoded, replace(image.settings, color_key=layout.color_key))
-    return Frames(image.decoded, layout, pictures, image.warnings)
+    decisions = _cut_decision(layout, image.settings)
+
+    if image.settings.origin != "auto":
+        decisions.append(f"its origin comes from {cite('sprite.origin')}")
+    elif any(cell.pivot for cell in layout.cells[0]):
+        decisions.append(f"its origin comes from {layout.cause or 'its slices'}")
+    elif stated := project_origin(image.spec.uses, image.decoded.size, layout.cells[0]):
+        index, origin = stated
+        layout = layout._replace(cells=[[_with_origin(cell, origin) for cell in cells] for cells in layout.cells])
+        decisions.append(f"its origin comes from {cite(index)}")
+    image.pictures = pictures
+    return Frames(image.decoded, layout, pictures, image.warnings, decisions)
+
+
+def _project_color_key(uses: Sequence[Use], decoded: Decoded) -> str | None:
+    for use in uses:
+        if use.color_key and not (use.needs_image_size and use.image_size != decoded.size):
+            return "none" if use.spares_dxt and decoded.is_dxt else use.color_key
+    return None
+
+
+def _cut_decision(layout: Layout, settings: SpriteSettings) -> list[str]:
+    if layout.source == "default":
+        return []
+    if layout.kind in ("plain", "animation"):
+        return [f"it is used whole by {layout.cause}"]
+    key = "cells" if settings.cells != "none" else "rects" if settings.rects != "none" else "grid"
+    count = sum(map(len, layout.cells))
+    return [f"it is cut into {counted(count, 'frame')} by {layout.cause or cite(f'sprite.{key}')}"]
+
+
+def _with_origin(cell: Cell, origin: Origin) -> Cell:
+    x, y = origin_in(origin, cell.size)
+    return replace(cell, pivot=(x / cell.size[0], y / cell.size[1])) if all(cell.size) else cell

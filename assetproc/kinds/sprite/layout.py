@@ -2,19 +2,24 @@
 
 import os
 from collections.abc import Sequence
-from functools import reduce
+from dataclasses import dataclass
+from functools import cached_property, reduce
 from operator import or_
 from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from assetproc.diagnostics import AssetError, Code, Diagnostic, warning
 from assetproc.files.sources import Sources
 from assetproc.formats.atlases.cells import Cell, Grid, Page, Rect, Tiling, sheet_grid
 from assetproc.formats.images.aseprite import Slice
 from assetproc.formats.images.image import Decoded, check_frames
+from assetproc.kinds.jobs import AssetSpec, cite
 from assetproc.kinds.sprite.art import Pictures
 from assetproc.kinds.sprite.atlas_choice import found_page, stated_page
-from assetproc.kinds.sprite.grid_detection import guess_grid
+from assetproc.kinds.sprite.grid_detection import SURE, Guess, guess_frames
 from assetproc.kinds.sprite.islands import island_rects
+from assetproc.kinds.sprite.project_cut import ProjectCut, project_cut
 from assetproc.kinds.sprite.slices import frame_slices, slice_cells, spread_tags, with_slices
 from assetproc.settings.sprite import SpriteSettings
 from assetproc.sidecar.sprites import Tag
@@ -24,21 +29,40 @@ Kind = Literal["plain", "animation", "grid", "rects", "slices", "atlas"]
 
 class Layout(NamedTuple):
     kind: Kind
-    cells: list[list[Cell]]  # of each picture
+    cells: list[list[Cell]]  # There is a list for each picture.
     tags: list[Tag] | None = None
     grid: Grid | None = None
-    color_key: str | None = None  # one that the description states
+    color_key: str | None = None  # This is a colour that the atlas file makes clear.
+    source: Literal["default", "settings", "atlas", "project", "guess"] = "settings"
+    cause: str = ""  # This names what decided the cut, for `show` and -v.
 
 
-class Uncut(NamedTuple):
-    """An image, and all that may say how to cut it."""
+@dataclass
+class Uncut:
+    """An opened image, with everything that may say how to cut it."""
 
     sources: Sources
     decoded: Decoded
-    settings: SpriteSettings
-    atlases: Sequence[str]  # the descriptions that may belong to it, or the one that the settings state
+    spec: AssetSpec
     pictures: Pictures
-    warnings: list[Diagnostic]  # which the readers add to
+    warnings: list[Diagnostic]
+
+    @property
+    def settings(self) -> SpriteSettings:
+        settings: SpriteSettings = self.spec.settings
+        return settings
+
+    @cached_property
+    def guess(self) -> Guess:
+        """What the pixels suggest. An animation's frames are its pictures, so nothing is guessed for it."""
+        if self.decoded.picture_count > 1:
+            return Guess()
+        (art,) = self.pictures
+        return guess_frames(art.picture.image, art.masks.unmarked, self.sources.name)
+
+    @cached_property
+    def project_cut(self) -> ProjectCut | None:
+        return project_cut(self.spec.uses, self.decoded.size, lambda: self.guess.grid and self.guess.grid.cell)
 
 
 def choose_layout(image: Uncut) -> Layout:
@@ -77,7 +101,7 @@ def _stated_atlas(image: Uncut) -> Layout | None:
     if (count := image.decoded.picture_count) > 1:
         message = f"sprite.atlas cuts only the first of its {count} pictures, and the others get no shapes"
         image.warnings.append(warning(Code.BAD_SETTING, f"{message}; narrow the rule that sets it"))
-    return _of_page(image, *stated_page(image.sources, image.atlases[0], image.decoded.size))
+    return _of_page(image, *stated_page(image.sources, image.spec.atlases[0], image.decoded.size))
 
 
 def _stated_grid(image: Uncut) -> Layout | None:
@@ -112,34 +136,68 @@ def _islands(image: Uncut) -> Layout | None:
 
 def _found_atlas(image: Uncut) -> Layout | None:
     # An animation beside an atlas is a preview of it, and an Aseprite file is its source.
-    if not image.atlases or image.decoded.picture_count > 1 or image.decoded.aseprite:
+    if not image.spec.atlases or image.decoded.picture_count > 1 or image.decoded.aseprite:
         return None
-    return _of_page(image, *found_page(image.sources, image.atlases, image.decoded.size))
+    return _of_page(image, *found_page(image.sources, image.spec.atlases, image.decoded.size))
+
+
+def _from_project(image: Uncut) -> Layout | None:
+    cut = image.project_cut if image.spec.uses and image.settings.grid != "none" else None
+    if cut is None:
+        return None
+    if cut.tiling:
+        layout = _of_grid(image, cut.tiling.grid(image.decoded.size))
+    else:
+        layout = _of_cells(image, "rects", cut.cells) if cut.cells else _whole(image)
+    return layout._replace(source="project", cause=cite(cut.use))
 
 
 def _guessed_grid(image: Uncut) -> Layout | None:
-    if image.settings.grid != "auto" or image.decoded.picture_count > 1:
+    settings = image.settings
+    if settings.grid != "auto" and (settings.grid is not None or not image.spec.may_guess):
         return None
-    (art,) = image.pictures
-    guess = guess_grid(art.picture.image, art.masks.unmarked, image.sources.name)
-    stated = image.settings.margin, image.settings.spacing
-    if guess and stated not in ((0, 0), (guess.margin, guess.spacing)):
-        found = f'grid = "auto" finds a margin of {guess.margin} and a spacing of {guess.spacing}'
+    guess = image.guess.grid
+    if guess is None:
+        return None
+    grid = Tiling(guess.cell, guess.margin, guess.spacing).grid(image.decoded.size)
+    if settings.grid is None and (guess.confidence < SURE or _has_one_hitbox(image, grid)):
+        return None
+    if (settings.margin, settings.spacing) not in ((0, 0), (guess.margin, guess.spacing)):
+        found = f"the guessed grid has a margin of {guess.margin} and a spacing of {guess.spacing}"
         image.warnings.append(
             warning(Code.BAD_SETTING, f"{found}, not the stated ones; state sprite.grid to use those")
         )
-    return guess and _of_grid(image, Tiling(guess.cell, guess.margin, guess.spacing).grid(image.decoded.size))
+    return _of_grid(image, grid)._replace(source="guess", cause="a guess from its pixels")
+
+
+def _has_one_hitbox(image: Uncut, grid: Grid) -> bool:
+    """Tell whether the user has stated or drawn one hitbox for the whole image, which a cut would break up."""
+    (art,) = image.pictures
+    marked = art.masks.marked
+    if marked is None:
+        return image.settings.shape != "none"
+    return any(0 < marked[y : y + height, x : x + width].sum() < 3 for x, y, width, height in grid.rects())
 
 
 def _whole(image: Uncut) -> Layout:
     size = image.decoded.size
     if image.decoded.picture_count > 1:
-        return _of_rects(image, "animation", [(0, 0, *size)])
-    return Layout("plain", [[Cell(os.path.splitext(image.sources.name)[0], (0, 0, *size), size)]])
+        return _of_rects(image, "animation", [(0, 0, *size)])._replace(source="default")
+    return Layout("plain", [[Cell(os.path.splitext(image.sources.name)[0], (0, 0, *size), size)]], source="default")
 
 
-# The first that gives a layout wins.
-_READERS = (_slices, _stated_atlas, _stated_grid, _stated_rects, _islands, _found_atlas, _guessed_grid, _whole)
+# The first of these that returns a layout wins.
+_READERS = (
+    _slices,
+    _stated_atlas,
+    _stated_grid,
+    _stated_rects,
+    _islands,
+    _found_atlas,
+    _from_project,
+    _guessed_grid,
+    _whole,
+)
 
 
 def _of_page(image: Uncut, page: Page | None, warnings: list[Diagnostic]) -> Layout | None:
@@ -147,7 +205,7 @@ def _of_page(image: Uncut, page: Page | None, warnings: list[Diagnostic]) -> Lay
     if page is None:
         return None
     check_frames(len(page.cells), sum(cell.rect[2] * cell.rect[3] for cell in page.cells))
-    return Layout("atlas", [page.cells], page.tags, color_key=page.color_key)
+    return Layout("atlas", [page.cells], page.tags, color_key=page.color_key, source="atlas", cause=page.file)
 
 
 def _of_grid(image: Uncut, grid: Grid) -> Layout:
@@ -156,11 +214,15 @@ def _of_grid(image: Uncut, grid: Grid) -> Layout:
 
 
 def _of_rects(image: Uncut, kind: Kind, rects: Sequence[Rect]) -> Layout:
-    """The same rectangles in every picture."""
+    return _of_cells(image, kind, [Cell("", rect, rect[2:]) for rect in rects])
+
+
+def _of_cells(image: Uncut, kind: Kind, cells: Sequence[Cell]) -> Layout:
+    """Cut every picture in the same way, and number the frames."""
     stem, pictures = os.path.splitext(image.sources.name)[0], image.decoded.picture_count
-    check_frames(pictures * len(rects), pictures * sum(width * height for _, _, width, height in rects))
-    cells = [
-        [Cell(f"{stem}_{picture * len(rects) + index}", rect, rect[2:]) for index, rect in enumerate(rects)]
+    check_frames(pictures * len(cells), pictures * sum(cell.rect[2] * cell.rect[3] for cell in cells))
+    named = [
+        [replace(cell, name=f"{stem}_{picture * len(cells) + index}") for index, cell in enumerate(cells)]
         for picture in range(pictures)
     ]
-    return Layout(kind, cells)
+    return Layout(kind, named)

@@ -1,4 +1,4 @@
-"""What `assetproc init` needs to know of an image's pixels."""
+"""Looks at an image for `assetproc init`."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,17 +10,12 @@ from assetproc.kinds.jobs import AssetSpec
 
 class Probe(NamedTuple):
     size: Size
-    is_described: bool = False  # a build cuts it by an atlas, with no setting
-    art_end: Size = (0, 0)  # the right and bottom edges of the solid pixels
+    is_cut: bool = False  # A build cuts it already, as its atlas file or the project states.
+    is_used_whole: bool = False  # The project states that.
     is_opaque: bool = False
-    is_one_drawing: bool = False  # plainly, and not just for want of a guess
-    grid: Tiling | None = None  # a guess
+    grid: Tiling | None = None  # This is a guess.
     is_sure: bool = False
-    drawings: int = 0  # if there are several, on no grid
-
-    @property
-    def looks_like_sheet(self) -> bool:
-        return bool(self.grid or self.drawings)
+    drawings: int = 0  # This counts the separate drawings, if there are several and they lie on no grid.
 
 
 def probe_steps(_: AssetSpec) -> list[Callable[[AssetSpec], Probe]]:
@@ -28,29 +23,16 @@ def probe_steps(_: AssetSpec) -> list[Callable[[AssetSpec], Probe]]:
 
 
 def _probe(spec: AssetSpec) -> Probe:
-    """Look at an image whose settings cut nothing."""
-    # Imported here, since the parent process needs this function's name but not numpy.
-    import numpy as np
+    # The parent process needs this module too, but must not import numpy.
+    from assetproc.kinds.sprite.frames import cut_frames, open_sprite
 
-    from assetproc.kinds.sprite.frames import read_frames
-    from assetproc.kinds.sprite.grid_detection import SURE, guess_frames
-    from assetproc.kinds.sprite.grid_detection.lines import is_one_piece
-
-    sources = Sources(spec.path)
-    frames = read_frames(sources, spec)
-    if frames.layout.kind != "plain":
-        return Probe(frames.decoded.size, is_described=frames.layout.kind != "animation")
-    art = next(iter(frames.pictures))
-    solid = art.masks.solid
-    is_opaque = bool(solid.all())
-    right, bottom = (int(np.flatnonzero(solid.any(axis)).max(initial=-1)) + 1 for axis in (0, 1))
-    grid, drawings = guess_frames(art.picture.image, art.masks.unmarked, sources.name)
-    return Probe(
-        frames.decoded.size,
-        art_end=(right, bottom),
-        is_opaque=is_opaque,
-        is_one_drawing=not is_opaque and max(solid.shape) <= 2 * min(solid.shape) and is_one_piece(solid),
-        grid=Tiling(grid.cell, grid.margin, grid.spacing) if grid else None,
-        is_sure=grid is not None and grid.confidence >= SURE,
-        drawings=drawings,
-    )
+    image = open_sprite(Sources(spec.path), spec)
+    layout, size = cut_frames(image).layout, image.decoded.size
+    if layout.source != "guess" and layout.kind != "plain":
+        return Probe(size, is_cut=layout.kind != "animation")
+    is_opaque = bool(next(iter(image.pictures)).masks.solid.all())
+    if layout.source == "project":
+        return Probe(size, is_used_whole=True, is_opaque=is_opaque)
+    guess = image.guess.grid
+    grid = Tiling(guess.cell, guess.margin, guess.spacing) if guess else None
+    return Probe(size, is_opaque=is_opaque, grid=grid, is_sure=layout.source == "guess", drawings=image.guess.drawings)

@@ -6,30 +6,37 @@ from PIL import Image
 from assetproc.diagnostics import Code, Diagnostic, warning
 from assetproc.formats.atlases.cells import Grid, Rect, Size
 from assetproc.geometry.arrays import Mask
-from assetproc.kinds.sprite.art import Art
-from assetproc.kinds.sprite.grid_detection import SURE, GridGuess, guess_frames, guess_grid
-from assetproc.kinds.sprite.layout import Layout
+from assetproc.kinds.jobs import cite
+from assetproc.kinds.sprite.grid_detection import SURE, GridGuess, Guess, guess_grid
+from assetproc.kinds.sprite.layout import Layout, Uncut
+from assetproc.kinds.sprite.project_cut import ProjectCut, cells_of
+from assetproc.kinds.wording import counted
 from assetproc.settings.sprite import SpriteSettings
 
 _CUT_SHARE = 0.4  # of the art that crosses the average line; seams that more crosses run through the drawings
 
 
-def layout_warning(
-    layout: Layout, art: Art, name: str, settings: SpriteSettings, is_first_picture: bool
-) -> Diagnostic | None:
-    image, solid, grid = art.picture.image, art.masks.solid, layout.grid
-    if layout.kind == "plain":
-        return _looks_like_sheet(image, art.masks.unmarked, name, settings)
-    if grid is None:
-        return None
-    if is_first_picture and settings.grid != "auto" and (found := grid_cuts_art(image, solid, name, grid)):
-        return found
-    return _grid_leaves_art(solid, grid, layout.cells[0][-1].rect)
+def layout_warning(image: Uncut, layout: Layout) -> Diagnostic | None:
+    """Return the most important doubt about the way in which the image has been cut, if there is one."""
+    settings = image.settings
+    if layout.source == "default":
+        may_guess = settings.grid is None and image.spec.may_guess
+        return _looks_like_sheet(image.guess, settings) if may_guess or settings.grid == "auto" else None
+    if layout.source == "project":
+        is_one_region = layout.kind == "rects" and len(layout.cells[0]) == 1 and image.spec.may_guess
+        return _one_region_of_a_sheet(image, layout) if is_one_region else _project_disagrees_with_itself(image)
+    if layout.source == "guess" and settings.grid is None:
+        assert image.guess.grid
+        found = f"it was cut into cells of {'{}x{}'.format(*image.guess.grid.cell)} on a confident guess"
+        remedy = f"run assetproc init or set {_setting(image.guess.grid, settings)} to confirm that"
+        return warning(Code.GUESSED_GRID, f'{found}; {remedy}, or set sprite.grid = "none" if it is one sprite')
+    if layout.source == "settings" and image.project_cut and layout.kind != "slices":
+        return _project_disagrees(image, image.project_cut, layout)
+    return _grid_misses_art(image, layout, layout.grid) if layout.grid else None
 
 
-def _looks_like_sheet(image: Image.Image, solid: Mask, name: str, settings: SpriteSettings) -> Diagnostic | None:
-    """For an image that nothing cuts."""
-    grid, drawings = guess_frames(image, solid, name)
+def _looks_like_sheet(guess: Guess, settings: SpriteSettings) -> Diagnostic | None:
+    grid, drawings = guess.grid, guess.drawings
     if grid:
         found, setting = f"the art lies in cells of {grid.cell[0]}x{grid.cell[1]}", _setting(grid, settings)
     elif drawings:
@@ -37,9 +44,54 @@ def _looks_like_sheet(image: Image.Image, solid: Mask, name: str, settings: Spri
     else:
         return None
     return warning(
-        Code.LOOKS_LIKE_SHEET,
-        f'{found} but gets one shape; set {setting}, or ignore = ["looks-like-sheet"] if it is one sprite',
+        Code.LOOKS_LIKE_SHEET, f'{found} but gets one shape; set {setting}, or sprite.grid = "none" if it is one sprite'
     )
+
+
+def _one_region_of_a_sheet(image: Uncut, layout: Layout) -> Diagnostic | None:
+    """Warn where the project draws one region of a sheet, since a script probably moves that region about."""
+    if image.guess.grid is None or image.guess.grid.confidence < SURE:
+        return None
+    found = f"{layout.cause} draws one region of it, which is its only frame, but it looks like a sheet of more"
+    remedy = f'set {_setting(image.guess.grid, image.settings)}, or ignore = ["looks-like-sheet"] if that is meant'
+    return warning(Code.LOOKS_LIKE_SHEET, f"{found}; {remedy}")
+
+
+def _project_disagrees_with_itself(image: Uncut) -> Diagnostic | None:
+    cut = image.project_cut
+    if cut is None or cut.rival is None:
+        return None
+    ours, theirs = (cells_of(image.spec.uses[index], image.decoded.size)[0].size for index in (cut.use, cut.rival))
+    return warning(
+        Code.BAD_SETTING,
+        f"it is cut into frames of {ours[0]}x{ours[1]} as {cite(cut.use)} states, but {cite(cut.rival)} cuts it into "
+        f"{theirs[0]}x{theirs[1]}; set sprite.grid = {list(ours)} or {list(theirs)} to choose",
+    )
+
+
+def _project_disagrees(image: Uncut, cut: ProjectCut, layout: Layout) -> Diagnostic | None:
+    """Warn if the settings make no frame of something that the game draws, as a rule does that has gone out of date."""
+    size, made = image.decoded.size, {cell.rect for cell in layout.cells[0]}
+    stated = ({cell.rect for cell in cells_of(use, size)} for use in image.spec.uses)
+    if made >= (cut.drawn or {(0, 0, *size)}) or made in stated:
+        return None
+    frames = cut.tiling.grid(size).rects() if cut.tiling else cut.cells
+    theirs = f"cuts it into {counted(len(frames), 'frame')}" if frames else "uses it whole"
+    return warning(
+        Code.BAD_SETTING,
+        f"a setting cuts it into {counted(len(made), 'frame')}, but {cite(cut.use)} {theirs}"
+        f"{' of other sizes or places' if len(frames) == len(made) else ''}; "
+        'delete the setting to follow the project, or set ignore = ["bad-setting"] if that is meant',
+    )
+
+
+def _grid_misses_art(image: Uncut, layout: Layout, grid: Grid) -> Diagnostic | None:
+    for index, art in enumerate(image.pictures):
+        solid, is_stated = art.masks.solid, index == 0 and layout.source == "settings"
+        found = grid_cuts_art(art.picture.image, solid, image.sources.name, grid) if is_stated else None
+        if found := found or _grid_leaves_art(solid, grid, layout.cells[0][-1].rect):
+            return found
+    return None
 
 
 def grid_cuts_art(image: Image.Image, solid: Mask, name: str, grid: Grid) -> Diagnostic | None:

@@ -63,10 +63,9 @@ def _cut(uncut: Uncut) -> _Cut:
     warnings = Warnings(image.warnings)
     cells = [cell for of_picture in image.layout.cells for cell in of_picture]
     shapes = _shapes_of(image, cells, settings, warnings)
-    if any(shape.method != "none" for each in shapes for shape in each.settings.values()):
-        for index, (art, _) in enumerate(image.by_picture() if image.layout.kind in ("plain", "grid") else ()):
-            if found := layout_warning(image.layout, art, uncut.sources.name, settings, index == 0):
-                warnings.add(found.code, found.message, "grid")
+    has_shapes = any(shape.method != "none" for each in shapes for shape in each.settings.values())
+    if has_shapes and (found := layout_warning(uncut, image.layout)):
+        warnings.add(found.code, found.message, "grid")
     return _Cut(uncut.sources, settings, image, cells, shapes, warnings)
 
 
@@ -112,7 +111,9 @@ def _record(fitted: _Fitted) -> list[Result]:
         frames, tags = [replace(frames[0], offset=None)], None
     sprite = Sprite(assetproc=FORMAT_VERSION, source=sources.name, size=image.decoded.size, tags=tags, frames=frames)
     check_settings_took_effect(sprite, shapes, warnings)
-    return [Result(sprite, warnings.found, stripping.to_png(stripped) if settings.strip_markers else None)]
+    return [
+        Result(sprite, warnings.found, stripping.to_png(stripped) if settings.strip_markers else None, image.decisions)
+    ]
 
 
 STEPS = (_read, _cut, _fit, _verify, _record)

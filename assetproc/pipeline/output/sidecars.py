@@ -41,6 +41,8 @@ def find_mismatch(measured: Measured, suffix: str, stamps: OutputStamps) -> Mism
         return Mismatch(Code.UNREADABLE, f"cannot be read ({fault.strerror})", access_remedy())
     except OSError as fault:
         return Mismatch(Code.STALE, f"is no sidecar ({fault.strerror})")
+    if measured.asset.is_in_doubt and found:  # It may well be right, and the damaged file's warning says so.
+        return None
     if difference := _difference(found, measured, suffix):
         return Mismatch(Code.STALE, f"does not match the asset and its settings: {difference}")
     stamps.learn(path, measured.inputs, found, seen)

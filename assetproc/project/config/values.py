@@ -29,6 +29,7 @@ class RunSettings(Struct, frozen=True):
 
     root: _Path = None
     out: _Path = None
+    project: _Path = None
     format: Annotated[tuple[Format, ...], Meta(min_length=1), takes('"json", "msgpack" or a list of both')] = ("json",)
     include: _Globs = ()
     exclude: _Globs = ()
@@ -37,7 +38,7 @@ class RunSettings(Struct, frozen=True):
     log_file: _Path = None
 
 
-_PATH_KEYS = ("root", "out", "cache_dir", "log_file", "sprite.atlas")
+_PATH_KEYS = ("root", "out", "project", "cache_dir", "log_file", "sprite.atlas")
 _SHAPES = "sprite.shapes"
 _SHAPE_KEYS = ShapeSettings.__struct_fields__
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from assetproc.diagnostics import Diagnostic, warning
 from assetproc.engines import ATLAS_EXTENSIONS
-from assetproc.engines.references import Use
+from assetproc.engines.references import StatedUse
 from assetproc.files.listing import Folder
 from assetproc.files.paths import prefix_of
 from assetproc.files.sources import folded_name
@@ -25,19 +25,12 @@ from assetproc.project.project import Project
 _EXTENSIONS = tuple({*ATLAS_EXTENSIONS, *PROJECT_EXTENSIONS})
 
 
-class StatedUse(NamedTuple):
-    """One way in which the project uses an asset."""
-
-    use: Use
-    files: list[str]  # These are the files that state it. One that states it several times is listed as often.
-    editable_by: str  # This names the engine whose `export --update` can write into those files, if any can.
-
-
 class Damage(NamedTuple):
     """A project file that cannot be read."""
 
     warning: Diagnostic
     mentions: list[str]
+    is_common: bool  # It is worth a warning only if it uses an asset.
 
 
 class _Tree(NamedTuple):
@@ -46,6 +39,10 @@ class _Tree(NamedTuple):
     files: list[str]
     by_folder: dict[str, list[tuple[str, list[StoredUse]]]]  # Each folder's key leads to its paths as spelt.
     damaged: list[Damage]
+
+    def stated(self, stored: StoredUse) -> StatedUse:
+        files, via = ([self.files[index] for index in indices] for indices in (stored.files, stored.via))
+        return StatedUse(stored.use, files, via, stored.editable_by)
 
 
 class Index:
@@ -91,12 +88,10 @@ class Index:
 
     def _find_uses(self, prefix: str) -> dict[str, list[StatedUse]]:
         found: dict[str, list[StatedUse]] = defaultdict(list)
-        key = _folder_key(prefix)
+        key, files = _folder_key(prefix), self._project.listings.folder(prefix).files
         spellings = [(tree, *each) for tree in self._trees for each in tree.by_folder.get(key, ())]
-        if not spellings and not self._lost:
-            return found
         by_folded_name = defaultdict(list)
-        for name in self._project.listings.folder(prefix).files:
+        for name in files if spellings or self._lost else ():
             by_folded_name[folded_name(name)].append(name)
 
         for tree, folder, stored_uses in spellings:
@@ -105,11 +100,14 @@ class Index:
                 written = os.fsdecode(stored.name)
                 for name in by_folded_name.get(folded_name(written), ()):
                     if (is_same_spelling and name == written) or not _is_other_file(folder + written, prefix + name):
-                        found[name].append(
-                            StatedUse(stored.use, [tree.files[i] for i in stored.files], stored.editable_by)
-                        )
+                        found[name].append(tree.stated(stored))
         for folded, uses in self._lost.items():
-            found.update({name: uses for name in by_folded_name.get(folded, ()) if name not in found})
+            found.update({name: list(uses) for name in by_folded_name.get(folded, ()) if name not in found})
+        for folder, extension, stated in self._wildcards:
+            for name in files if prefix_of(key).startswith(folder) else ():
+                if name.lower().endswith(extension):
+                    found[name].append(stated)
+
         # The order must not depend on the scenes' names, or renaming a scene would rebuild its assets.
         for uses in found.values():
             if len(uses) > 1:
@@ -118,12 +116,41 @@ class Index:
 
     @cached_property
     def damaged_files(self) -> list[Damage]:
-        return sorted((damage for tree in self._trees for damage in tree.damaged), key=lambda each: each.warning.path)
+        """List the project files that cannot be read, except for those that the user has excluded."""
+        damaged = sorted((each for tree in self._trees for each in tree.damaged), key=lambda each: each.warning.path)
+        places = (os.path.split(each.warning.path) for each in damaged)
+        return [
+            each
+            for each, (folder, name) in zip(damaged, places, strict=True)
+            if self._project.not_excluded(folder, [name])
+        ]
 
     def damaged_files_of(self, path: str) -> list[Diagnostic]:
         """Return the warnings for the damaged project files that seem to use the asset."""
-        key = path_key(path).replace(os.sep, "/")
-        return [found for found, mentions in self.damaged_files if key.endswith(tuple(f"/{end}" for end in mentions))]
+        suspects = self._mentions.get(folded_name(os.path.basename(path)), ()) if self._mentions else ()
+        return list({found: 0 for end, found in suspects if path_key(path).replace(os.sep, "/").endswith(f"/{end}")})
+
+    @cached_property
+    def _mentions(self) -> dict[str, list[tuple[str, Diagnostic]]]:
+        by_name = defaultdict(list)
+        for found, mentions, _ in self.damaged_files:
+            for end in mentions:
+                by_name[end.rpartition("/")[2]].append((end, found))
+        return by_name
+
+    @cached_property
+    def _wildcards(self) -> list[tuple[str, str, StatedUse]]:
+        """List the uses that hold for all files with one extension below a folder: its key, the extension, the use."""
+        return [
+            (prefix_of(_folder_key(folder)), os.fsdecode(stored.name[1:]), tree.stated(stored))
+            for tree, folder, stored in self._all_uses()
+            if stored.name.startswith(b"*.")
+        ]
+
+    def _all_uses(self) -> Iterator[tuple[_Tree, str, StoredUse]]:
+        for tree in self._trees:
+            for spellings in tree.by_folder.values():
+                yield from ((tree, folder, stored) for folder, stored_uses in spellings for stored in stored_uses)
 
     @cached_property
     def _lost(self) -> dict[str, list[StatedUse]]:
@@ -133,13 +160,10 @@ class Index:
         applies to an image of that name, if it also has the size that the map noted.
         """
         lost = defaultdict(list)
-        for tree in self._trees:
-            for folder, stored_uses in (each for spellings in tree.by_folder.values() for each in spellings):
-                for stored in stored_uses:
-                    if stored.use.image_size and not os.path.exists(folder + os.fsdecode(stored.name)):
-                        files = [tree.files[index] for index in stored.files]
-                        use = replace(stored.use, needs_image_size=True)
-                        lost[folded_name(os.fsdecode(stored.name))].append(StatedUse(use, files, ""))
+        for tree, folder, stored in self._all_uses():
+            if stored.use.image_size and not os.path.exists(folder + os.fsdecode(stored.name)):
+                stated = tree.stated(stored)._replace(use=replace(stored.use, needs_image_size=True), editable_by="")
+                lost[folded_name(os.fsdecode(stored.name))].append(stated)
         return lost
 
     @cached_property
@@ -160,7 +184,9 @@ class Index:
         for relative, stored_uses in uses.by_folder.items():
             folder = prefix_of(os.path.normpath(os.path.join(top, os.fsdecode(relative))))
             tree.by_folder[_folder_key(folder)].append((folder, stored_uses))
-        tree.damaged.extend(Damage(warning(d.code, d.message, files[d.file]), d.mentions) for d in uses.damaged)
+        tree.damaged.extend(
+            Damage(warning(d.code, d.message, files[d.file]), d.mentions, d.is_common) for d in uses.damaged
+        )
         return tree
 
     def _folders_under(self, top: str) -> Iterator[Folder]:

@@ -9,14 +9,14 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from types import ModuleType
 
 import msgspec
 from msgspec import Struct
 
-from assetproc.diagnostics import Code
+from assetproc.diagnostics import AssetError, Code
 from assetproc.engines import ENGINES
-from assetproc.engines.references import Use
+from assetproc.engines.references import Reference, Use
 from assetproc.files.installation import installation_digest
 from assetproc.files.paths import prefix_of, relative_prefix
 from assetproc.files.sources import folded_name, portable_name, settled
@@ -29,7 +29,7 @@ PROJECT_EXTENSIONS = tuple({file.extension for engine in ENGINES for file in eng
 
 _OWN_EXPORT = r"(?m)^\s*(;|<!--) Written by assetproc"
 _ASSET_EXTENSIONS = "|".join(extension for kind in KINDS.values() for extension in kind.extensions)
-_ASSET_PATH = rf"""(?im)(?<=["':>])[^"':<>\n]{{1,500}}\.(?:{_ASSET_EXTENSIONS})(?=["<;]|$)"""
+_ASSET_PATH = rf"""(?im)(?<=["':>])[^"':<>\n]{{1,500}}\.(?:{_ASSET_EXTENSIONS})(?=["'<;]|$)"""
 _DAMAGE = (ValueError, LookupError, RecursionError, SyntaxError)  # XML's ParseError is a SyntaxError.
 
 # Paths below are relative to the searched folder, with forward slashes. They are bytes, which hold any file name.
@@ -41,6 +41,7 @@ class StoredUse(Struct, array_like=True, gc=False):
     name: bytes
     use: Use
     files: list[int]  # These index the project files, once for each reference.
+    via: list[int]
     editable_by: str  # This names the engine whose `export --update` can write into those files, if any can.
 
 
@@ -49,10 +50,12 @@ class DamagedFile(Struct, array_like=True, gc=False):
     code: Code
     message: str
     mentions: list[str]  # These are the ends of the folded paths of the assets that it seems to use.
+    is_common: bool = False  # It is worth a warning only if it uses an asset.
 
 
 class ProjectUses(Struct, array_like=True, gc=False):
     key: bytes
+    files: list[bytes]
     by_folder: dict[bytes, list[StoredUse]]
     damaged: list[DamagedFile]
 
@@ -64,6 +67,7 @@ class ProjectSummary(Struct, array_like=True, gc=False):
     data: bytes = b""  # This is the engine's own summary, as msgpack.
     error: tuple[Code, str] | None = None
     mentions: list[str] = []
+    is_common: bool = False
 
 
 def read_project_uses(top: str, files: list[str], cache_dir: str | None) -> ProjectUses:
@@ -76,7 +80,9 @@ def read_project_uses(top: str, files: list[str], cache_dir: str | None) -> Proj
     if uses is None or uses.key != key:
         is_settled = all(each and settled(each) for each in stamps)
         summaries = cached_summaries(files, _summarize, ProjectSummary, cache_dir)
-        uses = _combine(top, files, summaries, key if is_settled else b"")
+        earlier, uses = uses, _combine(top, files, summaries, key if is_settled else b"")
+        if earlier and uses.damaged:
+            _add_earlier_mentions(uses, earlier)
         store.put(os.path.join(top, "."), uses)
         store.save()
     return uses
@@ -84,57 +90,79 @@ def read_project_uses(top: str, files: list[str], cache_dir: str | None) -> Proj
 
 def _summarize(path: str, content: Content) -> ProjectSummary:
     extension, text = os.path.splitext(path)[1].lower(), decode_text(content.data)
-    engines = (
-        engine
-        for engine in ENGINES
-        for file in engine.project_files
-        if file.extension == extension and (file.pattern is None or re.search(file.pattern, text))
-    )
-    engine = next(engines, None)
-    if engine is None or re.search(_OWN_EXPORT, text[:1000]):
+    candidates = ((engine, file) for engine in ENGINES for file in engine.project_files if file.extension == extension)
+    found = next((each for each in candidates if each[1].pattern is None or re.search(each[1].pattern, text)), None)
+    if found is None or re.search(_OWN_EXPORT, text[:1000]):
         return ProjectSummary()
-    if content.error:
-        return ProjectSummary(engine.name, error=(content.error.code, str(content.error)))
-    if content.is_head_only:
-        error = Code.TOO_LARGE, f"it is too large to read, at {HUGE_BYTES >> 20} MiB or more; split it"
-        return ProjectSummary(engine.name, error=error)
+    engine, file = found
     try:
-        refuse_merge_conflict(text)
+        if not file.is_only_a_marker:
+            _refuse_unreadable(content, text)
         summary = engine.module("scan").summarize(content.data, extension)
         return ProjectSummary(engine.name, msgspec.msgpack.encode(summary))
-    except _DAMAGE as fault:
-        mentions = {re.sub(r"^[./]*/", "", path.replace("\\", "/")) for path in re.findall(_ASSET_PATH, text)}
-        return ProjectSummary(engine.name, error=_unreadable(fault), mentions=sorted(map(folded_name, mentions)))
+    except (AssetError, *_DAMAGE) as fault:
+        return ProjectSummary(engine.name, b"", _described(fault), _mentions_in(text), file.is_common)
 
 
-def _unreadable(fault: Exception) -> tuple[Code, str]:
+def _refuse_unreadable(content: Content, text: str) -> None:
+    if content.error:
+        raise content.error
+    if content.is_head_only:
+        raise AssetError(Code.TOO_LARGE, f"it is too large to read, at {HUGE_BYTES >> 20} MiB or more; split it")
+    refuse_merge_conflict(text)
+
+
+def _mentions_in(text: str) -> list[str]:
+    return sorted(set(map(_path_end, re.findall(_ASSET_PATH, text))))
+
+
+def _path_end(path: str) -> str:
+    """Return the part of a path, as a file writes it, that the asset's real path must end with."""
+    return folded_name(re.sub(r"^[./]*/", "", path.replace("\\", "/")))
+
+
+def _described(fault: Exception) -> tuple[Code, str]:
+    if isinstance(fault, AssetError):
+        return fault.code, str(fault)
     cause = "it is not UTF-8 text" if isinstance(fault, UnicodeError) else portable_name(str(fault))
     return Code.UNREADABLE, f"the file is damaged ({cause}); mend it, or save it again"
 
 
 def _combine(top: str, files: list[str], summaries: list[ProjectSummary], key: bytes) -> ProjectUses:
-    damaged = [DamagedFile(index, *each.error, each.mentions) for index, each in enumerate(summaries) if each.error]
-    found: dict[tuple[str, Use, str], list[int]] = defaultdict(list)
+    damaged = [
+        DamagedFile(index, *each.error, list(each.mentions), each.is_common)
+        for index, each in enumerate(summaries)
+        if each.error
+    ]
+    numbers = {os.path.abspath(path): index for index, path in enumerate(files)}
+    found: dict[tuple[str, Use, str], StoredUse] = {}
     for engine in ENGINES:
         own = [index for index, each in enumerate(summaries) if each.engine == engine.name and not each.error]
         for index, reference in _references(engine.module("scan"), own, files, summaries, damaged) if own else ():
-            found[reference.asset, reference.use, engine.name if reference.is_editable else ""].append(index)
+            identity = reference.asset, reference.use, engine.name if reference.is_editable else ""
+            if identity not in found:
+                name = os.fsencode(os.path.basename(reference.asset))
+                found[identity] = StoredUse(name, reference.use, [], [], identity[2])
+            found[identity].files.append(index)
+            found[identity].via += [numbers[path] for path in reference.via]
 
-    by_folder: dict[str, list[StoredUse]] = defaultdict(list)
-    for (asset, use, editable_by), indices in found.items():
-        folder, name = os.path.split(asset)
+    by_folder = defaultdict(list)
+    for (asset, _, _), stored in found.items():
+        stored.via = sorted(set(stored.via))
         if "\0" not in asset:
-            by_folder[folder].append(StoredUse(os.fsencode(name), use, indices, editable_by))
-    top = os.path.abspath(top)
+            by_folder[os.path.dirname(asset)].append(stored)
+    names = [os.fsencode(path[len(prefix_of(top)) :]) for path in files]
+    for each in damaged:  # A file such as hero.png.import belongs to the asset that it is named after.
+        each.mentions.append(_path_end(os.path.splitext(os.fsdecode(names[each.file]))[0]))
     relative = {
         os.fsencode(relative_prefix(folder, top, follow_links=False)): uses for folder, uses in by_folder.items()
     }
-    return ProjectUses(key, relative, damaged)
+    return ProjectUses(key, names, relative, damaged)
 
 
 def _references(
-    scan: Any, indices: list[int], files: list[str], summaries: list[ProjectSummary], damaged: list[DamagedFile]
-) -> Iterator[tuple[int, Any]]:
+    scan: ModuleType, indices: list[int], files: list[str], summaries: list[ProjectSummary], damaged: list[DamagedFile]
+) -> Iterator[tuple[int, Reference]]:
     """Yield the references in one engine's files, each with its file's index. Add the files that fail to `damaged`."""
     decode = msgspec.msgpack.Decoder(scan.Summary).decode
     paths = {index: os.path.abspath(files[index]) for index in indices}
@@ -144,4 +172,16 @@ def _references(
         try:
             yield from [(index, reference) for reference in scan.references(path, linked)]
         except _DAMAGE as fault:
-            damaged.append(DamagedFile(index, *_unreadable(fault), []))
+            damaged.append(DamagedFile(index, *_described(fault), _mentions_in(repr(decoded[path]))))
+
+
+def _add_earlier_mentions(uses: ProjectUses, earlier: ProjectUses) -> None:
+    """Add the assets that each damaged file used when it was last read, since what is left may no longer name them."""
+    damaged = {uses.files[each.file]: each for each in uses.damaged}
+    for before in earlier.damaged:
+        if now := damaged.get(earlier.files[before.file]):
+            now.mentions = sorted({*now.mentions, *before.mentions})
+    for folder, stored_uses in earlier.by_folder.items():
+        for stored in stored_uses:
+            for name in damaged.keys() & {earlier.files[index] for index in stored.files + stored.via}:
+                damaged[name].mentions.append(_path_end(os.fsdecode(folder + stored.name)))

@@ -17,7 +17,7 @@ def project_folders(project: Project) -> list[str]:
     typed = {path if os.path.isdir(path) else os.path.dirname(path) or "." for path in project.paths}
     starts = {_start_for(folder, project) for folder in typed}
     tops: list[str] = []
-    for top in sorted({_godot_project_around(start) or start for start in starts}, key=os.path.realpath):
+    for top in sorted({godot_project_around(start) or start for start in starts}, key=os.path.realpath):
         if all(relative_path(top, outer) is None for outer in tops):
             tops.append(top)
     return tops
@@ -38,13 +38,13 @@ def _start_for(folder: str, project: Project) -> str:
     for top in (project.home, project.root):
         below = relative_path(folder, top)
         if below is not None and not holds_unrelated_files(top):
-            names = below.split("/") if below and not project.config.path else []
+            names = below.split("/") if below and not project.states_home else []
             inner = (os.path.normpath(os.path.join(top, *names[:depth])) for depth in range(len(names), 0, -1))
             return next((each for each in inner if os.path.exists(os.path.join(each, ".git"))), top)
     return folder
 
 
-def _godot_project_around(folder: str) -> str | None:
+def godot_project_around(folder: str) -> str | None:
     while not os.path.isfile(os.path.join(folder, _GODOT_PROJECT)):
         parent = os.path.normpath(os.path.join(folder, os.pardir))
         if os.path.abspath(parent) == os.path.abspath(folder):

@@ -1,4 +1,5 @@
 import io
+import re
 
 import numpy as np
 import pytest
@@ -34,9 +35,13 @@ def encoded(pixels):
 def suggested(folder, data, name="a.png"):
     """The setting that the warning gives."""
     result = measure(folder, data, name)
-    assert len(result.record.frames) == 1
-    assert codes(result) in ([], ["warning looks-like-sheet"])
-    return result.diagnostics[0].message.split("; set ")[1].split(", or ignore")[0] if result.diagnostics else None
+    is_cut = len(result.record.frames) > 1
+    assert codes(result) in ([["warning guessed-grid"]] if is_cut else [[], ["warning looks-like-sheet"]])
+    return (
+        re.search(r" set (.*?)( to confirm|, or sprite)", result.diagnostics[0].message)[1]
+        if result.diagnostics
+        else None
+    )
 
 
 def rects(result):
@@ -56,7 +61,7 @@ def rects(result):
     ],
     ids=["strip", "upright", "three", "growing effect", "last row ends early", "two rows", "oblong"],
 )
-def test_a_sheet_gets_the_setting_to_paste_and_is_not_cut(tmp_path, mask, cell):
+def test_a_sheet_gets_the_setting_to_paste(tmp_path, mask, cell):
     assert suggested(tmp_path, png(mask)) == f"sprite.grid = {cell}"
     assert codes(measure(tmp_path, png(mask), grid=tuple(cell))) == []
 

@@ -96,7 +96,9 @@ def test_every_promise_on_random_art(tmp_path, seed):
         mask = random_mask(random)
         scale, limit = random.choice([1, 16, 32, 50, 100, 300]), int(random.choice([0, 4, 5, 6, 8, 8, 8, 12]))
         origin = tuple(random.random(2).tolist())
-        result = measure(tmp_path, png(mask), pixels_per_meter=float(scale), max_vertices=limit, origin=origin)
+        result = measure(
+            tmp_path, png(mask), pixels_per_meter=float(scale), max_vertices=limit, origin=origin, grid="none"
+        )
         (frame,) = result.record.frames
         art = solid_shape(mask)
         assert_promises(frame, art, scale, limit)

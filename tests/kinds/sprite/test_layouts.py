@@ -55,7 +55,7 @@ def test_auto_cuts_a_sheet_unless_a_description_does_and_leaves_a_sprite_whole(t
 
 def test_a_guess_that_overrules_a_stated_spacing_says_so(tmp_path):
     (found,) = measure(tmp_path, SHEET, grid="auto", spacing=2).diagnostics
-    assert found.message.startswith('grid = "auto" finds a margin of 0 and a spacing of 0, not the stated ones')
+    assert found.message.startswith("the guessed grid has a margin of 0 and a spacing of 0, not the stated ones")
 
 
 def test_slices_are_frames_with_their_pivots_but_for_those_that_are_shapes(tmp_path):
@@ -141,12 +141,10 @@ def test_a_stated_atlas_says_that_it_leaves_out_an_animations_later_pictures(tmp
 
 def test_an_image_with_no_shapes_needs_no_cutting(tmp_path):
     assert codes(configured(tmp_path, SHEET, "method = 'none'")) == []
-    assert codes(configured(tmp_path, SHEET, "method = 'none'\nshapes.body.method = 'box'")) == [
-        "warning looks-like-sheet"
-    ]
+    assert codes(configured(tmp_path, SHEET, "method = 'none'\nshapes.body.method = 'box'")) == ["warning guessed-grid"]
 
 
 @pytest.mark.parametrize("grid", ["", "grid = [8, 8]"])
 def test_the_setting_to_paste_undoes_a_margin_that_does_not_fit(tmp_path, grid):
-    message = said(configured(tmp_path, SHEET, f"margin = 1\n{grid}"))
-    assert "set sprite.grid = [16, 16], sprite.margin = 0 and sprite.spacing = 0, or" in message
+    message = configured(tmp_path, SHEET, f"margin = 1\n{grid}").diagnostics[-1].message
+    assert "set sprite.grid = [16, 16], sprite.margin = 0 and sprite.spacing = 0" in message

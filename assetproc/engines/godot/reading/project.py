@@ -1,16 +1,15 @@
 """The files of one Godot project, and how they refer to one another."""
 
 import os
-import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from assetproc.engines.godot.reading.imports import IMPORT_HASH, Import
 from assetproc.engines.godot.text import Section, references
 from assetproc.engines.references import resolve
 from assetproc.files.sources import folded_name
 
 _MAX_DEPTH = 16  # of scenes within scenes, which a damaged project may make a ring of
-_IMPORTED = re.compile(r"-([0-9a-f]{32})\.")  # the hash in the name of an image's imported copy
 
 
 class Value(NamedTuple):
@@ -44,6 +43,8 @@ class GodotProject:
         self._files: dict[str, _File] = {}
         self._paths_by_uid: dict[str, list[str]] = defaultdict(list)  # a file's copy may have its uid too
         self._paths_by_hash: dict[str, str] = {}
+        self._imports: dict[str, str] = {}
+        self.visited: set[str] = set()  # `named` adds each file that it relies on.
 
     def add(self, path: str, sections: list[Section]) -> None:
         file = self._files[folded_name(path)] = _File({}, {}, {})
@@ -62,19 +63,22 @@ class GodotProject:
         if uid := sections[0].attributes.get("uid"):
             self._paths_by_uid[uid].append(path)
 
-    def add_import(self, path: str, text: str) -> None:
-        """The .import file beside an image gives its uid, and names its imported copy."""
-        image = os.path.splitext(path)[0]
-        if match := re.search(r'^uid\s*=\s*"(uid://\w+)"', text, re.MULTILINE):
-            self._paths_by_uid[match[1]].append(image)
-        self._paths_by_hash |= dict.fromkeys(_IMPORTED.findall(text)[-1:], image)
+    def add_import(self, path: str, imported: Import) -> None:
+        """Note the uid and the imported copy by which scenes may name the asset beside an .import file."""
+        asset = os.path.splitext(path)[0]
+        self._imports[asset] = path
+        if imported.uid:
+            self._paths_by_uid[imported.uid].append(asset)
+        if imported.hash:
+            self._paths_by_hash[imported.hash] = asset
 
     def resources(self, path: str) -> list[Item]:
         return list(self._files[folded_name(path)].resources.values())
 
     def nodes(self, path: str) -> dict[str, Item]:
         """By their paths from the root, with the properties that they inherit from the scenes that they instance."""
-        return {at: self.node(path, at) for at in self._files[folded_name(path)].nodes}
+        nodes = self._files[folded_name(path)].nodes
+        return {at: self.node(path, at) for at, (node, instanced) in nodes.items() if node.properties or instanced}
 
     def node(self, path: str, at: str, depth: int = 0) -> Item:
         file = self._files.get(folded_name(path))
@@ -93,11 +97,12 @@ class GodotProject:
         if value is None:
             return []
         file = self._files[folded_name(value.file)]
+        self.visited.add(value.file)
         found = []
         for kind, id in references(value.text):
             if kind == "Sub" and id in file.resources:
                 item = file.resources[id]
-                copy = _IMPORTED.search(item.text("load_path"))  # all that is left of an image that was "made unique"
+                copy = IMPORT_HASH.search(item.text("load_path"))  # all that is left of an image that was "made unique"
                 found.append(item._replace(path=self._paths_by_hash.get(copy[1], "")) if copy else item)
             elif kind == "Ext" and id in file.external:
                 path = self._path(file.external[id], value.file)
@@ -111,4 +116,7 @@ class GodotProject:
         is_from_root = written.startswith("res://")
         path = os.path.normpath(os.path.join(self.root, written[6:])) if is_from_root else resolve(file, written)
         known = self._paths_by_uid.get(external.get("uid", written), [])
-        return known[0] if known and path not in known else path
+        if not known or path in known:
+            return path
+        self.visited.add(self._imports.get(known[0], known[0]))
+        return known[0]

@@ -40,7 +40,7 @@ def guess_frames(image: Image.Image, solid: Mask, name: str) -> Guess:
     """Guess how an image divides into frames. `solid` is its (height, width) mask, and `name` its file name."""
     hints, one_piece = name_hints(name, image.size), is_one_piece(solid)
     if grid := _find_grid(image, solid, hints, one_piece):
-        return Guess(grid)
+        return Guess(grid._replace(is_tileset=grid.is_tileset or hints.mentions_tiles))
     return Guess() if one_piece or hints.is_single_picture else Guess(drawings=count_drawings(solid))
 
 

@@ -25,6 +25,7 @@ class GridGuess(NamedTuple):
     confidence: float  # from 0 to 1
     margin: int = 0
     spacing: int = 0
+    is_tileset: bool = False  # The cells are tiles of a level, and not frames of a sprite.
 
 
 class Lines(NamedTuple):

@@ -55,7 +55,8 @@ def guess_tileset(columns: Lines, rows: Lines, hints: NameHints) -> GridGuess | 
     if not scores:
         return None
     best = max(scores, key=lambda tile: scores[tile])
-    return GridGuess((best, best), 1 / sum(math.exp(2 * (s - scores[best])) for s in [min_score, *scores.values()]))
+    confidence = 1 / sum(math.exp(2 * (s - scores[best])) for s in [min_score, *scores.values()])
+    return GridGuess((best, best), confidence, is_tileset=True)
 
 
 def _contrast(edges: Floats) -> Floats:

@@ -1,12 +1,11 @@
-"""`init` on the files of Godot, Tiled, LDtk and Unity."""
+"""A plain build reads the files of Godot, Tiled, LDtk and Unity."""
 
 import json
 import subprocess
-import tomllib
 
 import pytest
 
-from tests.conftest import needs
+from tests.conftest import needs, slashed
 from tests.project.projects import PLAIN, STRIP, cuts, grid, regions, scene, sprite
 
 WHOLE = [(0, 0, 64, 32)]
@@ -35,7 +34,7 @@ def test_godots_sprites_and_regions(game):
         "g": [(0, 0, 64, 32)],
         "h": [(0, 0, 64, 32)],
     }
-    assert '"art/a.png"  # scenes/s.tscn\n' in (game / "assetproc.toml").read_text()
+    assert "It is cut into 8 frames by scenes/s.tscn." in slashed(game.run("show", "art/a.png").stdout)
 
 
 def test_godot_4s_tile_sets(game):
@@ -47,6 +46,7 @@ def test_godot_4s_tile_sets(game):
     }
 
 
+@pytest.mark.engine
 def test_what_godot_3_itself_saves(game):
     script = """extends SceneTree
 func texture(name):
@@ -86,8 +86,7 @@ def test_each_godot_project_has_its_own_root_and_a_uid_beats_a_path(game):
         text = scene(sprite(f"hframes = {frames}"), sprite(f"vframes = {frames}", image="b"), images="ab")
         text = text.replace('path="res://art/b', 'uid="uid://b1" path="res://art/b')
         game.write(f"{name}/scenes/s.tscn", "\ufeff" + text.replace("\n", "\r\n"))
-    game.run("init")
-    game.run("build")
+    game.run("build", ".")
     paths = ("one/Art/A.png", "one/moved.png", "two/Art/A.png", "two/moved.png")
     assert [game.sidecar(path)["frames"][0]["rect"][2:] for path in paths] == [[32, 32], [64, 16], [16, 32], [64, 8]]
 
@@ -132,7 +131,6 @@ def test_tiled_and_ldtk(game):
         "g": [(0, 0, 64, 16)],
         "h": grid(32, 16, 2, 2),
     }
-    assert tomllib.loads((game / "assetproc.toml").read_text())["rule"][0]["sprite"] == {"atlas": "maps/a.tsx"}
 
 
 def test_project_files_as_other_programs_save_them(game):
@@ -162,10 +160,5 @@ def test_a_damaged_project_file_is_named_and_costs_only_what_it_states(game):
     ring = '[ext_resource path="ring.tscn" id="r"]\n[node name="r" instance=ExtResource("r")]'
     for name, content in (damaged | {"good.tscn": good, "ring.tscn": scene(ring), "art/a.png": PLAIN}).items():
         game.write(name, content)
-    assert [line.split(": warning ")[0] for line in game.run("init").stderr.splitlines()] == list(damaged)
-    assert "sprite.grid = [32, 32]" in (game / "assetproc.toml").read_text()
-
-
-@pytest.mark.skipif("sys.platform == 'win32'", reason="Windows has no line breaks in names")
-def test_a_name_in_a_comment_stays_text(game):
-    assert cuts(game, {"s\nsidecar = false\n#.tscn": scene(sprite("hframes = 2"))}, "a") == {"a": grid(32, 32, 2)}
+    assert [line.split(": warning ")[0] for line in game.run("build", ".").stderr.splitlines()] == list(damaged)
+    assert len(game.sidecar("art/a.png")["frames"]) == 2

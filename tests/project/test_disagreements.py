@@ -1,4 +1,4 @@
-"""`init` where a project's uses of one image do not simply add up to a grid."""
+"""A build where a project's uses of one image do not simply add up to a grid."""
 
 import json
 
@@ -14,10 +14,6 @@ def frames_of(image, *rects):
     return f'{regions(image, *rects)}\n[sub_resource type="SpriteFrames" id="f"]\nanimations = [{listed}]'
 
 
-def doubts(game):
-    return (game / "assetproc.toml").read_text().partition("doubtful")[2]
-
-
 def test_a_use_of_the_whole_image_beats_a_guess_and_a_cut_beats_both(game):
     files = {f"art/{name}.png": STRIP for name in "abcd"} | {
         "s.tscn": scene(sprite(), sprite(image="b"), images="ab"),
@@ -25,13 +21,14 @@ def test_a_use_of_the_whole_image_beats_a_guess_and_a_cut_beats_both(game):
         "art/c.png.meta": "fileFormatVersion: 2\nTextureImporter:\n  spriteMode: 1\n",
         "ours.tscn": "; Written by assetproc\n" + scene(sprite(image="d"), images="d"),
     }
-    assert [len(frames) for frames in cuts(game, files, "abcd").values()] == [1, 4, 1, 4]
+    assert [len(frames) for frames in cuts(game, files, "abcd", ["guessed-grid"]).values()] == [1, 4, 1, 4]
 
 
 def test_files_that_disagree_are_named(game):
     files = {f"{name}.tscn": scene(sprite(f"hframes = {count}")) for name, count in (("r", 2), ("s", 4), ("t", 4))}
-    assert cuts(game, files, "a") == {"a": grid(16, 32, 4)}
-    assert "# s.tscn, but r.tscn also cuts it another way" in doubts(game)
+    assert cuts(game, files, "a", ["bad-setting"]) == {"a": grid(16, 32, 4)}
+    assert "16x32 as s.tscn states, but r.tscn cuts it into 32x32" in game.run("build", ".").stderr
+    assert game.codes("build", ".", "--grid", "32") == []
 
 
 def test_a_portrait_cropped_from_a_sprite_does_not_cut_it(game):
@@ -41,8 +38,7 @@ def test_a_portrait_cropped_from_a_sprite_does_not_cut_it(game):
 
 def test_one_region_of_what_looks_like_a_sheet_is_doubtful(game):
     files = {"art/a.png": STRIP, "hud.tscn": scene(regions("a", (2, 2, 9, 9)))}
-    assert cuts(game, files, "a") == {"a": [(2, 2, 9, 9)]}
-    assert "# hud.tscn, but it looks like a sheet of more" in doubts(game)
+    assert cuts(game, files, "a", ["looks-like-sheet"]) == {"a": [(2, 2, 9, 9)]}
 
 
 def test_an_animation_keeps_its_wider_frames(game):
@@ -53,8 +49,7 @@ def test_an_animation_keeps_its_wider_frames(game):
 def test_an_animation_that_a_tile_set_cuts_through_is_named(game):
     tiles = scene('[sub_resource type="TileSetAtlasSource" id="s"]\ntexture = ExtResource("a")')
     files = {"tiles.tscn": tiles, "torch.tscn": scene(frames_of("a", *grid(16, 32, 2)))}
-    assert cuts(game, files, "a") == {"a": grid(16, 16, 4, 2)}
-    assert "# tiles.tscn, but torch.tscn also cuts it another way" in doubts(game)
+    assert cuts(game, files, "a", ["bad-setting"]) == {"a": grid(16, 16, 4, 2)}
 
 
 def test_regions_far_apart_show_no_spacing(game):

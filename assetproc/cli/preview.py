@@ -1,4 +1,4 @@
-"""assetproc preview."""
+"""The options of `assetproc preview`, and what it prints."""
 
 from typing import Unpack
 
@@ -25,7 +25,7 @@ from assetproc.diagnostics import printable
 def preview(destination: str, **shared: Unpack[options.Options]) -> int:
     """Draw each asset's shapes over its art as a PNG, and write index.html, which puts the loosest fits first.
 
-    They are the shapes that build gives, but no build is needed first, and no sidecar is written.
+    The shapes are the same ones that build writes. You need not build first, and preview writes no sidecar.
     """
     from assetproc.commands.preview import preview
 

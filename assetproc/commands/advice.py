@@ -1,4 +1,4 @@
-"""For the preview command: a card's advice as a rule for that one asset, and the config that it goes in."""
+"""Turns the advice on a gallery card into a rule for that one asset, and says which config to paste it into."""
 
 import json
 import os
@@ -15,12 +15,12 @@ from assetproc.project.project import Project
 from assetproc.settings.sprite import RIVAL_KEYS
 
 
-class Adviser:
+class TipWriter:
     def __init__(self, project: Project) -> None:
         config, root = project.config, project.root
-        self._typed = checked(project.request.settings, "command line", "").keys()
+        self._command_line_keys = checked(project.request.settings, "command line", "").keys()
         self._ignores_config = project.request.config is False
-        # A new config goes in the root, where the same command finds it and keeps the same root.
+        # A new config goes in the root, because there the same command finds it and the root does not change.
         path = config.path or os.path.join(root, CONFIG_NAME)
         self._exists, self._name = os.path.isfile(path), os.path.basename(path)
         self._config_to_root = relative_prefix(root, config.folder) if config.path else ""
@@ -34,24 +34,22 @@ class Adviser:
         steps = [self._where(asset)]
         if self._ignores_config:
             steps.append("run without --no-config")
-        rivals = {f"sprite.{key}" for keys in RIVAL_KEYS for key in keys if _sets_any(advice, keys)}
-        if beaten := sorted(self._typed & (rivals | advice.values.keys())):
-            steps.append(f"take {', '.join(beaten)} off the command")
+        # The command line overrides a rule, both where it sets the same key and where it sets an alternative to it.
+        groups = [{f"sprite.{key}" for key in keys} for keys in RIVAL_KEYS]
+        keys = set(advice.values).union(*(group for group in groups if group & advice.values.keys()))
+        if overriding := sorted(self._command_line_keys & keys):
+            steps.append(f"remove {', '.join(overriding)} from the command")
         return Tip(advice.text, "\n".join(lines), ", and ".join(steps))
 
     def _where(self, asset: Asset) -> str:
-        """By the start of the card's own path, since the page must be the same wherever the project lies."""
+        """Locate the config relative to the asset, because the page must not depend on where the project is."""
         start = "".join(asset.from_root.partition("/")[:2])
         if self._root_to_config:
             return f"Add it at the end of {self._root_to_config}{self._name}, from the folder that holds {start}"
         return f"{'Add it at the end of' if self._exists else 'Save it as a new'} {self._name}, beside {start}"
 
 
-def _sets_any(advice: Advice, keys: tuple[str, ...]) -> bool:
-    return any(f"sprite.{key}" in advice.values for key in keys)
-
-
 def _toml(value: object) -> str:
-    """JSON's values are TOML too. What cannot be seen is escaped, so that it survives being copied."""
+    """Format a value as JSON, which is valid TOML too. Escape invisible characters, so that copying keeps them."""
     text = json.dumps(value, ensure_ascii=False)
     return text if text.isprintable() else "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in text)

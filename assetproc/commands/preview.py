@@ -1,12 +1,12 @@
-"""The preview command: which assets need drawing, and where their files and the gallery go."""
+"""The preview command. It draws the assets whose pictures are out of date, and writes the gallery's page."""
 
 import os
 from collections import defaultdict
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from typing import NamedTuple
 
-from assetproc.commands.advice import Adviser
+from assetproc.commands.advice import TipWriter
 from assetproc.diagnostics import Code, Diagnostic
 from assetproc.files.paths import prefix_of
 from assetproc.files.writing import write_marked
@@ -27,25 +27,27 @@ from assetproc.project.file_names import PREVIEW_SUFFIX
 from assetproc.project.plan import Plan
 from assetproc.project.request import Request
 
-_SCRIPT_ENDING = ".preview.js"
+_SCRIPT_SUFFIX = ".preview.js"
 
 
-class _Outdated(NamedTuple):
-    asset: Asset
-    result: bytes
-    warnings: list[Code]  # those that are not ignored, since the advice goes by them
-    inputs: bytes
+class _Task(NamedTuple):
+    """What a worker needs to draw one asset."""
+
+    spec: AssetSpec
+    encoded_result: bytes
+    warnings: list[Code]  # The advice depends on the warnings, so the ones that the user ignores are left out.
 
 
 def preview(request: Request, progress: Progress) -> tuple[Outcome, str | None]:
-    """Also gives the gallery's path, unless it was not written."""
+    """Run the command. Return its outcome, and the path of the page if that was written."""
     assert request.destination
     out = prefix_of(request.destination)
     plan, tally = start(request)
     figures: dict[str, Figures] = {}
-    outdated: list[_Outdated] = []
+    outdated: list[tuple[Asset, bytes]] = []
+    tasks: list[_Task] = []
 
-    def sort_out(measured: Measured) -> list[Diagnostic]:
+    def reuse_or_queue(measured: Measured) -> list[Diagnostic]:
         asset = measured.asset
         warnings = [found.code for found in measured.diagnostics if found.code not in asset.settings.ignore]
         inputs, (picture, script) = measured.inputs + " ".join(warnings).encode(), _paths(out, asset)
@@ -53,59 +55,48 @@ def preview(request: Request, progress: Progress) -> tuple[Outcome, str | None]:
             with suppress(OSError):
                 figures[asset.path] = read_figures(picture)
         if asset.path not in figures:
-            outdated.append(_Outdated(asset, measured.encoded_result, warnings, inputs))
+            outdated.append((asset, inputs))
+            tasks.append(_Task(asset.spec, measured.encoded_result, warnings))
         return []
 
+    def write_files(asset: Asset, inputs: bytes, drawn: Drawn) -> list[Diagnostic]:
+        picture, script = _paths(out, asset)
+        if errors := write_marked(picture, drawn.picture, lambda _: True):  # The suffix shows that the file is ours.
+            return errors
+        progress.explain(picture, "drawn")
+        figures[asset.path] = drawn.figures
+        stamps.learn(picture, inputs, drawn.picture, None)
+        if not (errors := write_marked(script, drawn.script, is_viewer_script)):
+            stamps.learn(script, inputs, drawn.script, None)
+        return errors
+
     with OutputStamps(plan.project.cache_dir, [path for a in plan.assets for path in _paths(out, a)]) as stamps:
-        measure_each(plan.assets, sort_out, plan.project, tally, progress)
-        for asset, drawn, faults in _draw_all(outdated, out, stamps, request.jobs, progress):
-            tally.note_asset(asset, faults)
-            if drawn:
-                figures[asset.path] = drawn
+        measure_each(plan.assets, reuse_or_queue, plan.project, tally, progress)
+        with closing(in_workers(_steps, tasks, [a.path for a, _ in outdated], request.jobs, progress)) as answers:
+            for index, answer in answers:
+                asset, inputs = outdated[index]
+                answer = crash_diagnostic(answer) if isinstance(answer, Crash) else answer
+                tally.note_asset(asset, write_files(asset, inputs, answer) if isinstance(answer, Drawn) else [answer])
     page = None
-    if plan.assets:  # a mistyped path or glob should not cost the last gallery
+    if plan.assets:  # Otherwise a mistyped path or glob would empty the existing gallery.
         cards = list(_cards(plan, out, figures, tally.report().diagnostics))
-        tally.note(faults := write_marked(out + "index.html", gallery_page(cards), is_gallery))
-        page = None if faults else out + "index.html"
+        tally.note(errors := write_marked(out + "index.html", gallery_page(cards), is_gallery))
+        page = None if errors else out + "index.html"
     return finish(request, plan.assets, tally), page
 
 
-def _draw_all(
-    outdated: list[_Outdated], out: str, stamps: OutputStamps, jobs: int | None, progress: Progress
-) -> Iterator[tuple[Asset, Figures | None, list[Diagnostic]]]:
-    """Draw each asset and write its files. Gives its figures if it has a picture, and what went wrong."""
-    work = [(each.asset.spec, each.result, each.warnings) for each in outdated]
-    answers: Generator[tuple[int, Drawn | Diagnostic | Crash]]
-    answers = in_workers(_drawing_steps, work, [each.asset.path for each in outdated], jobs, progress)
-    with closing(answers):
-        for index, answer in answers:
-            asset, inputs = outdated[index].asset, outdated[index].inputs
-            picture, script = _paths(out, asset)
-            if not isinstance(answer, Drawn):
-                yield asset, None, [crash_diagnostic(answer) if isinstance(answer, Crash) else answer]
-            elif faults := write_marked(picture, answer.picture, lambda _: True):  # the suffix is its mark
-                yield asset, None, faults
-            else:
-                progress.explain(picture, "drawn")
-                stamps.learn(picture, inputs, answer.picture, None)
-                if not (faults := write_marked(script, answer.script, is_viewer_script)):
-                    stamps.learn(script, inputs, answer.script, None)
-                yield asset, answer.figures, faults
+def _steps(_: _Task) -> list[Step]:
+    return [_draw]
 
 
-def _drawing_steps(_: object) -> list[Step]:
-    return [_draw_encoded]
-
-
-def _draw_encoded(work: tuple[AssetSpec, bytes, list[Code]]) -> Drawn | Diagnostic:
-    spec, result, warnings = work
-    record = decode_result(result).record
+def _draw(task: _Task) -> Drawn | Diagnostic:
+    record = decode_result(task.encoded_result).record
     assert record
-    return draw(spec, record, warnings)
+    return draw(task.spec, record, task.warnings)
 
 
 def _cards(plan: Plan, out: str, figures: dict[str, Figures], diagnostics: list[Diagnostic]) -> Iterator[Card]:
-    adviser, by_path = Adviser(plan.project), defaultdict(list)
+    writer, by_path = TipWriter(plan.project), defaultdict(list)
     for diagnostic in diagnostics:
         by_path[diagnostic.path].append(diagnostic)
     for asset in plan.assets:
@@ -115,14 +106,15 @@ def _cards(plan: Plan, out: str, figures: dict[str, Figures], diagnostics: list[
         if drawn := figures.get(asset.path):
             card = card._replace(
                 picture=name + PREVIEW_SUFFIX,
-                script=None if script in by_path else name + _SCRIPT_ENDING,  # a user's own file must not be run
+                # If the script could not be written, the file may be the user's own, and the page must not run it.
+                script=None if script in by_path else name + _SCRIPT_SUFFIX,
                 figures=drawn,
-                tips=tuple(adviser.tip(asset, advice) for advice in drawn.advice if asset.settings.sidecar),
+                tips=tuple(writer.tip(asset, advice) for advice in drawn.advice if asset.settings.sidecar),
             )
         yield card
 
 
 def _paths(out: str, asset: Asset) -> tuple[str, str]:
-    """Of its picture, and of the viewer's script."""
-    start = out + asset.place.from_root.replace("/", os.sep) + asset.name
-    return start + PREVIEW_SUFFIX, start + _SCRIPT_ENDING
+    """Return the paths of the asset's picture and of its script for the viewer."""
+    stem = out + asset.place.from_root.replace("/", os.sep) + asset.name
+    return stem + PREVIEW_SUFFIX, stem + _SCRIPT_SUFFIX

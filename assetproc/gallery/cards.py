@@ -1,4 +1,4 @@
-"""One asset's card, as HTML."""
+"""Writes one asset's card as HTML."""
 
 import os
 from html import escape
@@ -7,27 +7,27 @@ from urllib.parse import quote
 
 from assetproc.diagnostics import Diagnostic, printable
 from assetproc.files.sources import portable_name
-from assetproc.gallery.figures import FAIR, TIGHT, Figures, percent
+from assetproc.gallery.figures import FAIR, TIGHT, Figures
 
-_WORTH_SAYING = 0.1  # a share of faint pixels; the smooth edge of any sprite has a few
+_MIN_FAINT_SHOWN = 0.1  # Any smooth edge has a few faint pixels, so a smaller share is not worth showing.
 
 
 class Tip(NamedTuple):
-    """Advice, made ready to paste."""
+    """A piece of advice, with its rule ready to paste."""
 
     text: str
-    rule: str = ""  # TOML
-    where: str = ""  # the file that it goes in
+    rule: str = ""  # In TOML.
+    where: str = ""  # This tells the user which file to paste the rule into.
 
 
 class Card(NamedTuple):
-    path: str  # from the root, with forward slashes
+    path: str  # The asset's path from the root, with forward slashes.
     kind: str
     has_sidecar: bool
     diagnostics: list[Diagnostic]
-    picture: str | None = None  # its path from the page
-    script: str | None = None  # likewise
-    figures: Figures | None = None
+    picture: str | None = None  # The picture's path from the page.
+    script: str | None = None  # The path of the viewer's data from the page.
+    figures: Figures = Figures(summary="")
     tips: tuple[Tip, ...] = ()
 
     @property
@@ -35,51 +35,49 @@ class Card(NamedTuple):
         return any(diagnostic.severity == "error" for diagnostic in self.diagnostics)
 
 
-def card_markup(card: Card) -> str:
-    path = _text(portable_name(card.path))
+def card_html(card: Card) -> str:
+    """Return the card's element. The page filters by its classes, and sorts by its data attributes."""
+    path, figures = _escaped(portable_name(card.path)), card.figures
     folder, slash, name = path.rpartition("/")
-    figures = card.figures or Figures(summary="")
-    data = {key: getattr(figures, key) for key in ("pieces", "vertices", "triangles", "faint")}
-    data["script"] = card.script and quote(os.fsencode(card.script))
+    classes = {card.kind: True, "troubled": card.diagnostics, "failed": card.has_failed, "advised": card.tips}
+    data = {**figures.counts, "faint": figures.faint, "script": card.script and _url(card.script)}
     attributes = "".join(f' data-{key}="{value}"' for key, value in data.items() if value)
-    kinds = {card.kind: True, "troubled": card.diagnostics, "failed": card.has_failed, "advised": card.tips}
     picture = '<div class="picture">No picture</div>'
     if card.picture:
-        address = quote(os.fsencode(card.picture))
-        picture = f'<a class="picture" href="{address}"><img loading="lazy" src="{address}" alt="View {path}"></a>'
-    notes = (f'<p class="{d.severity}"><b>{d.severity} {d.code}</b> {_text(d.message)}</p>' for d in card.diagnostics)
+        url = _url(card.picture)
+        picture = f'<a class="picture" href="{url}"><img loading="lazy" src="{url}" alt="View {path}"></a>'
+    notes = (
+        f'<p class="{d.severity}"><b>{d.severity} {d.code}</b> {_escaped(d.message)}</p>' for d in card.diagnostics
+    )
     return (
-        f'<article class="{" ".join(kind for kind, holds in kinds.items() if holds)}"{attributes}>{picture}'
-        f"<h2>{folder}{slash}<b>{name}</b></h2>{_figures(card.figures, card.has_sidecar) if card.figures else ''}"
-        f"{''.join(notes)}{''.join(_tip(tip, path) for tip in card.tips)}</article>"
+        f'<article class="{" ".join(key for key, applies in classes.items() if applies)}"{attributes}>{picture}'
+        f"<h2>{folder}{slash}<b>{name}</b></h2>{_figures_html(figures, card.has_sidecar) if card.picture else ''}"
+        f"{''.join(notes)}{''.join(_tip_html(tip, path) for tip in card.tips)}</article>"
     )
 
 
-def _figures(figures: Figures, has_sidecar: bool) -> str:
-    summary = figures.summary + ("" if has_sidecar else ", no sidecar")
-    if figures.loosest is not None:
-        summary += f"; loosest: {figures.loosest}"
-    fit = figures.fit
-    grade = "none" if fit is None else "loose" if fit < FAIR else "fair" if fit < TIGHT else "tight"
-    if figures.triangles is None:
-        rating = "fit", "\N{EN DASH}" if fit is None else percent(fit)
-    else:
-        rating = "gap", "\N{EN DASH}" if figures.gap is None else f"{figures.gap:g}"
-    terms = [(grade, *rating), ("", "pieces", f"{figures.pieces:,}"), ("", "vertices", f"{figures.vertices:,}")]
-    if figures.triangles is not None:
-        terms.append(("", "triangles", f"{figures.triangles:,}"))
-    if figures.faint >= _WORTH_SAYING:
+def _figures_html(figures: Figures, has_sidecar: bool) -> str:
+    summary, fit = _escaped(figures.summary) + ("" if has_sidecar else ", no sidecar"), figures.fit
+    legend = "".join(f'<li style="color: rgb{color}">{_escaped(name)}</li>' for name, color in figures.legend.items())
+    terms = [("", name, f"{count:,}") for name, count in figures.counts.items()]
+    if fit is not None and figures.rating:
+        terms.insert(0, ("loose" if fit < FAIR else "fair" if fit < TIGHT else "tight", *figures.rating))
+    if figures.faint >= _MIN_FAINT_SHOWN:
         terms.append(("faint", "faint", f"{figures.faint:.0%}"))
-    listed = "".join(f'<div class="{style}"><dt>{term}</dt><dd>{value}</dd></div>' for style, term, value in terms)
-    return f'<p class="summary">{_text(summary)}</p><dl>{listed}</dl>'
+    listed = "".join(f'<div class="{style}"><dt>{name}</dt><dd>{value}</dd></div>' for style, name, value in terms)
+    return f'<p class="summary">{summary}</p>' + (legend and f'<ul class="legend">{legend}</ul>') + f"<dl>{listed}</dl>"
 
 
-def _tip(tip: Tip, path: str) -> str:
-    last_setting = escape(tip.rule.rpartition("\n")[2])  # it tells a card's buttons apart
-    rule = f'<pre>{escape(tip.rule)}</pre><p class="where"><span>{_text(tip.where)}</span>'
+def _tip_html(tip: Tip, path: str) -> str:
+    last_setting = escape(tip.rule.rpartition("\n")[2])  # A screen reader tells a card's two buttons apart by this.
+    rule = f'<pre>{escape(tip.rule)}</pre><p class="where"><span>{_escaped(tip.where)}</span>'
     rule += f'<button class="copy" aria-label="Copy the rule for {path}: {last_setting}">Copy</button></p>'
-    return f'<div class="advice"><p>{_text(tip.text)}</p>{rule if tip.rule else ""}</div>'
+    return f'<div class="advice"><p>{_escaped(tip.text)}</p>{rule if tip.rule else ""}</div>'
 
 
-def _text(text: str) -> str:
+def _url(path: str) -> str:
+    return quote(os.fsencode(path))
+
+
+def _escaped(text: str) -> str:
     return escape(printable(text))

@@ -1,4 +1,4 @@
-"""One asset and its record in, its files for the gallery out. This runs in a worker, since it reads the art again."""
+"""Makes one asset's files for the gallery. This runs in a worker process, because it reads the art again."""
 
 from importlib import import_module
 from typing import NamedTuple
@@ -10,25 +10,27 @@ from assetproc.gallery.figures import Figures, to_png
 from assetproc.kinds.jobs import AssetSpec
 from assetproc.sidecar.records import Sidecar
 
-# A page on disk may run a script but not read a file, so the viewer's data is a call to page/viewer/loading.js.
+# A page on disk may run a script but may not read a file. So the viewer's data is wrapped in a call to this function.
 _CALL = b"assetprocLoaded("
 
 
 class Drawn(NamedTuple):
-    picture: bytes  # a PNG
-    script: bytes  # what the viewer draws
+    picture: bytes  # The card's picture, as a PNG.
+    script: bytes  # The viewer's data.
     figures: Figures
 
 
 def draw(spec: AssetSpec, record: Sidecar, warnings: list[Code]) -> Drawn | Diagnostic:
-    """Draw the asset, or say why it cannot be drawn. `warnings` are those that the asset's card shows."""
+    """Draw the asset, or return the error that prevents it. `warnings` are the ones that the asset's card shows.
+
+    The kind's `preview` function returns the picture, the viewer's data and the figures. The data's "scene" names
+    the class in page/ that shows it.
+    """
     try:
         picture, data, figures = import_module(f"assetproc.gallery.{record.kind}").preview(record, spec, warnings)
-        return Drawn(to_png(picture, figures), _CALL + msgspec.json.encode(data) + b");\n", figures)
-    except AssetError as fault:
-        return error(fault.code, str(fault))
-    except MemoryError:
-        return error(Code.TOO_LARGE, "there is not enough memory to draw it; split it, or use fewer --jobs")
+    except AssetError as failure:
+        return error(failure.code, str(failure))
+    return Drawn(to_png(picture, figures), _CALL + msgspec.json.encode(data) + b");\n", figures)
 
 
 def is_viewer_script(data: bytes) -> bool:

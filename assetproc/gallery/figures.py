@@ -1,4 +1,4 @@
-"""What the gallery says of an asset. It travels in the picture's PNG, so a picture that is current is not redrawn."""
+"""The figures and advice on an asset's card. They are stored in its picture, so an unchanged asset is not read."""
 
 import io
 from typing import Any
@@ -7,26 +7,26 @@ import msgspec
 from msgspec import Struct
 from PIL import Image, PngImagePlugin
 
-TIGHT = 0.75  # a lesser fit gets advice
-FAIR = 0.5
+from assetproc.gallery.colors import Color
 
-_KEY = "assetproc"
+TIGHT = 0.75  # A card whose fit is below this gets advice.
+FAIR = 0.5  # A fit below this is shown in red.
+
+_PNG_KEY = "assetproc"
 
 
 class Advice(Struct, frozen=True):
-    text: str  # the cause, and what leads up to the rule
-    values: dict[str, Any] = {}  # of the rule, such as {"sprite.method": "outline"}; none where no setting helps
+    text: str  # This explains why the shape is loose, and introduces the rule.
+    values: dict[str, Any] = {}  # The rule's settings, such as {"sprite.method": "outline"}. Empty if none helps.
 
 
 class Figures(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    summary: str  # such as "64x64, 6 frames, hull"
-    fit: float | None = None  # 1 where shape and art are the same; None where there is no shape
-    gap: float | None = None  # of a model, in its units; shown in place of `fit`, which then only ranks it
-    loosest: str | None = None  # the frame that `fit` is of, where there are several
-    faint: float = 0  # the share of the solid pixels that are nearly clear
-    pieces: int = 0
-    vertices: int = 0
-    triangles: int | None = None
+    summary: str  # For example, "64x64, 6 frames, hull".
+    fit: float | None = None  # This orders the cards. It runs from 0 to 1, and is None if the asset is not rated.
+    rating: tuple[str, str] | None = None  # The name and value that the card shows for the fit, like ("gap", "0.2").
+    counts: dict[str, int] = {}  # For example, {"pieces": 2, "vertices": 9}.
+    faint: float = 0  # The share of the solid pixels that are nearly transparent.
+    legend: dict[str, Color] = {}  # The colour of each named shape in the picture.
     advice: list[Advice] = []
 
 
@@ -34,19 +34,23 @@ _decode = msgspec.json.Decoder(Figures).decode
 
 
 def percent(fit: float) -> str:
-    """Rounded down, so that a fit just short of TIGHT or of perfect does not read as one."""
+    """Format a fit. It is rounded down, so that only a perfect fit reads as 100%."""
     return f"{round(fit * 10_000) // 100}%"
 
 
-def to_png(picture: Image.Image, figures: Figures) -> bytes:
-    chunks = PngImagePlugin.PngInfo()
-    chunks.add_itxt(_KEY, msgspec.json.encode(figures))
-    file = io.BytesIO()
+def counted(count: int, singular: str, plural: str = "") -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def to_png(picture: Image.Image, figures: Figures | None = None) -> bytes:
+    chunks, file = PngImagePlugin.PngInfo(), io.BytesIO()
+    if figures:
+        chunks.add_itxt(_PNG_KEY, msgspec.json.encode(figures))
     picture.save(file, "PNG", pnginfo=chunks, compress_level=2)
     return file.getvalue()
 
 
 def read_figures(path: str) -> Figures:
-    """From a file that `to_png` made. No pixel is decoded."""
+    """Read the figures that `to_png` stored, without decoding any pixels."""
     with PngImagePlugin.PngImageFile(path) as picture:
-        return _decode(str(picture.info[_KEY]))
+        return _decode(str(picture.info[_PNG_KEY]))

@@ -1,35 +1,30 @@
-"""index.html: a card for each asset, with the styles and scripts of page/ in one file that needs no network."""
+"""Writes index.html. It holds the cards and all the styles and scripts of page/, so it needs no network."""
 
 import json
-from importlib.resources import files
+from pathlib import Path
 from string import Template
 
-from assetproc.gallery.cards import Card, card_markup
-from assetproc.gallery.style import NAMED, PIECES
+from assetproc.gallery import colors
+from assetproc.gallery.cards import Card, card_html
+from assetproc.kinds import KINDS
 
+_PAGE = Path(__file__).with_name("page")
 _MARK = b'<meta name="generator" content="assetproc">'
-_AT_ONCE = 60  # the other cards wait in a template, or a browser would lay thousands out while it parses them
-_STYLES = "page", "list/cards", "viewer/viewer"
-# A page on disk cannot import modules, so these share one scope. Each uses only those before it.
-_SCRIPTS = (
-    *("elements", "style", "bounds", "address", "list/list", "list/copying"),
-    *("sprite/player", "sprite/layout", "sprite/painter", "sprite/scene"),
-    *("viewer/loading", "viewer/stage", "viewer/gestures", "viewer/keys", "viewer/picture"),
-    *("model/projection", "model/capsules", "model/raster", "model/surfaces", "model/lines", "model/scene"),
-    *("viewer/viewer", "main"),
-)
+_FIRST_CARDS = 60  # The other cards go in a <template>, or the browser would lay out thousands while it loads them.
 
 
 def gallery_page(cards: list[Card]) -> bytes:
-    markup = list(map(card_markup, sorted(cards, key=_urgency)))
+    html = list(map(card_html, sorted(cards, key=_rank)))
     failed = sum(card.has_failed for card in cards)
-    page = Template(_read("index.html")).substitute(
-        style="\n".join(_read(f"{name}.css") for name in _STYLES),
-        colors=json.dumps({"PIECES": PIECES, "NAMED": NAMED}),
-        script="\n".join(_read(f"{name}.js") for name in _SCRIPTS),
+    page = Template((_PAGE / "index.html").read_text("utf-8")).substitute(
+        style=_joined("*.css", "*/*.css"),
+        colors=json.dumps({name: value for name, value in vars(colors).items() if name.isupper()}),
+        # A page on disk cannot import modules, so the scripts share one scope. main.js starts the page, and comes last.
+        script=_joined("common/*.js", "list/*.js", "viewer/*.js", "scenes/*/*.js", "main.js"),
+        kinds="".join(f'<option value="{kind}">{kind.capitalize()}s</option>' for kind in KINDS),
         failed=f'<button id="failed">{failed:,} failed</button>' if failed else "",
-        cards="\n".join(markup[:_AT_ONCE]),
-        more="\n".join(markup[_AT_ONCE:]),
+        cards="\n".join(html[:_FIRST_CARDS]),
+        more="\n".join(html[_FIRST_CARDS:]),
     )
     return page.encode(errors="replace")
 
@@ -38,12 +33,12 @@ def is_gallery(data: bytes) -> bool:
     return _MARK in data[:512]
 
 
-def _read(name: str) -> str:
-    return files(__package__).joinpath(f"page/{name}").read_text("utf-8")
+def _joined(*globs: str) -> str:
+    return "\n".join(path.read_text("utf-8") for glob in globs for path in sorted(_PAGE.glob(glob)))
 
 
-def _urgency(card: Card) -> tuple[int, float, str]:
-    """Failures, then the loosest fit. Last come the assets that nothing collides with."""
-    if card.has_failed or card.figures is None:
-        return 0, 0, card.path
-    return 1 if card.has_sidecar else 2, 2 if card.figures.fit is None else card.figures.fit, card.path
+def _rank(card: Card) -> tuple[float, str]:
+    """Put the failures first, then the loosest fits, then unrated assets, and last the assets with no sidecar."""
+    if card.has_failed or not card.picture:
+        return -1, card.path
+    return (2 if card.figures.fit is None else card.figures.fit) + (0 if card.has_sidecar else 3), card.path

@@ -1,5 +1,6 @@
 """Draws the guides' pictures from the sample game, with the guides' own rules: python docs/images/draw.py"""
 
+import json
 import re
 import shutil
 import tempfile
@@ -7,42 +8,73 @@ from pathlib import Path
 from subprocess import run
 from sys import executable
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFont
 
 import assetproc
+from assetproc.files.sources import Sources
+from assetproc.gallery.colors import BACKGROUND, LABEL
+from assetproc.gallery.model.layers import layers_of
+from assetproc.gallery.model.picture import draw_picture
+from assetproc.gallery.model.triangles import Space, model_triangles
+from assetproc.gallery.sprite.picture import MARGIN
+from assetproc.kinds.jobs import AssetSpec
+from assetproc.kinds.model.scene import read_scene
+from assetproc.kinds.process import measure_alone
+from assetproc.settings.model import ModelSettings
 
 IMAGES = Path(__file__).parent
 FIXTURES = IMAGES.parent.parent / "fixtures"
 RULE_AND_PICTURE = re.compile(r'```toml\n(\[\[rule\]\]\nmatch = "([^"]+)"[^`]*)```\n\n!\[.*\]\(images/(.*)\)')
-VIEW = 720  # the side of a large view in a model's preview
 PANEL, CAPTION = 300, 32
 
 
 def preview(asset, config=""):
-    """The picture that `assetproc preview` draws of a file of the sample game."""
+    """Return the picture that `assetproc preview` draws for a file of the sample game."""
     [source] = FIXTURES.glob(f"*/{asset}")
     with tempfile.TemporaryDirectory() as folder:
         game = shutil.copytree(source.parent, Path(folder, "game"))
         (game / "assetproc.toml").write_text(config, encoding="utf-8")
         run([executable, "-m", "assetproc", "preview", asset, "--quiet"], cwd=game, check=True)
+        script = (game / f"assetproc-preview/{asset}.preview.js").read_text("utf-8")
+        data = json.loads(script[script.index("{") : script.rindex(")")])
         with Image.open(game / f"assetproc-preview/{asset}.preview.png") as picture:
-            return picture.convert("RGB")
+            return labelled(picture, data) if len(data.get("frames", ())) > 1 else picture.convert("RGB")
 
 
-def view(model, row=0):
-    """One large view from a model's preview, without its border, its title or its axes."""
-    picture = model.crop((0, row * VIEW, VIEW, (row + 1) * VIEW))
-    for corner in [(0, 0, 100, 90), (0, 0, 140, 28), (0, VIEW - 50, 50, VIEW)]:
-        picture.paste(picture.getpixel((4, VIEW // 2)), corner)
-    return picture.crop((2, 2, VIEW - 2, VIEW - 2))
+def labelled(sheet, data):
+    """Add the frames' numbers and the shapes' names, which the gallery shows in its viewer and not in the picture."""
+    picture = Image.new("RGB", (sheet.width, sheet.height + (36 if data["named"] else 10)), BACKGROUND)
+    picture.paste(sheet)
+    pen, frames = ImageDraw.Draw(picture), data["frames"]
+    scale = (sheet.width - 2 * MARGIN) / max(frame["corner"][0] + frame["size"][0] for frame in frames)
+    for number, frame in enumerate(frames):
+        x, y = frame["corner"]
+        place = MARGIN + x * scale, MARGIN + (y + frame["size"][1]) * scale
+        pen.text(place, str(number), LABEL, ImageFont.load_default(11))
+    for index, shape in enumerate(data["named"]):
+        place = MARGIN + 70 * index, sheet.height + 10
+        pen.text(place, shape["name"], tuple(shape["color"]), ImageFont.load_default(16))
+    return picture
+
+
+def robot_with(layer_title):
+    """Draw the robot with one of the viewer's layers. A card's picture only shows the first layer."""
+    spec = AssetSpec(str(FIXTURES / "models/robot.glb"), ModelSettings(clips=("*",), bones=True))
+    model = measure_alone(spec).record
+    layers = [layer for layer in layers_of(model) if layer.title.startswith(layer_title)]
+    layer, space = (
+        layers[0]._replace(shapes=[shape for each in layers for shape in each.shapes]),
+        Space.around(model.box),
+    )
+    return draw_picture(model_triangles(read_scene(Sources(spec.path), spec.settings).meshes, space, []), layer, space)
 
 
 def side_by_side(panels):
-    """`panels` has a picture for each caption."""
-    background = next(iter(panels.values())).getpixel((0, 0))
-    row = Image.new("RGB", (PANEL * len(panels), PANEL + CAPTION), background)
+    """Join pictures in a row. `panels` maps each caption to its picture."""
+    row = Image.new("RGB", (PANEL * len(panels), PANEL + CAPTION), BACKGROUND)
     for index, (caption, picture) in enumerate(panels.items()):
-        picture.thumbnail((PANEL, PANEL), Image.Resampling.LANCZOS)
+        picture = picture.crop(ImageChops.difference(picture, Image.new("RGB", picture.size, BACKGROUND)).getbbox())
+        picture.thumbnail((PANEL - 16, PANEL - 16), Image.Resampling.LANCZOS)
         middle = index * PANEL + PANEL // 2
         row.paste(picture, (middle - picture.width // 2, (PANEL - picture.height) // 2))
         ImageDraw.Draw(row).text((middle, PANEL + 4), caption, "#dde1e8", ImageFont.load_default(16), anchor="ma")
@@ -58,13 +90,12 @@ def guide_2d():
 def guide_3d():
     config = "".join(re.findall(r"```toml\n(.*?)```", (IMAGES / "../guide-3d.md").read_text("utf-8"), re.DOTALL))
     models = {"static": "gate.obj", "dynamic": "table.glb", "character": "guard.glb"}
-    yield "3d-colliders.png", side_by_side({kind: view(preview(name, config)) for kind, name in models.items()})
-    robot = preview("robot.glb", config)
-    yield "3d-animation.png", side_by_side({"clips": view(robot, row=1), "bones": view(robot, row=2)})
+    yield "3d-colliders.png", side_by_side({kind: preview(name, config) for kind, name in models.items()})
+    yield "3d-animation.png", side_by_side({"clips": robot_with("clip"), "bones": robot_with("bone capsules")})
 
 
 def guide_xna():
-    yield "xna.png", side_by_side({"boxes for the Tag": view(preview("tank.glb")), "markers": preview("ship.png")})
+    yield "xna.png", side_by_side({"boxes for the Tag": preview("tank.glb"), "markers": preview("ship.png")})
 
 
 def guide_ci():
@@ -73,7 +104,7 @@ def guide_ci():
     with Image.open(FIXTURES / "sprites/asteroid.png") as asteroid:
         outdated = [[x + asteroid.width / 2, y + asteroid.height / 2] for x, y in gem.frames[0].polygons[0]]
     before, stale = preview("gem.png"), preview("asteroid.png", f"sprite.shape = {outdated}")
-    before.thumbnail((PANEL * gem.size[0] / asteroid.width,) * 2, Image.Resampling.LANCZOS)  # to the rock's scale
+    before.thumbnail((PANEL * gem.size[0] / asteroid.width,) * 2, Image.Resampling.LANCZOS)  # Match the rock's scale.
     yield (
         "ci-stale.png",
         side_by_side({"built": before, "new art: stale": stale, "built again": preview("asteroid.png")}),

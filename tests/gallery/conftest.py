@@ -75,7 +75,7 @@ def gallery(tmp_path_factory):
 def thousands(tmp_path_factory):
     """A page of 5,000 cards, named in their order."""
     folder = tmp_path_factory.mktemp("thousands")
-    figures = (Figures(summary="", fit=n / 5000, pieces=n) for n in range(5000))
+    figures = (Figures(summary="", fit=n / 5000, counts={"pieces": n}) for n in range(5000))
     cards = [Card(f"{n}.png", "sprite", True, [], f"{n}.png", None, each) for n, each in enumerate(figures)]
     (folder / "index.html").write_bytes(gallery_page(cards))
     return folder / "index.html"

@@ -126,7 +126,7 @@ def test_the_card_names_the_config_that_the_same_command_reads(game, config, tex
 def test_the_card_names_the_options_that_would_beat_its_rule(game):
     game.write("art/a.png", png(ELL))
     game.run("preview", "art", "--out", "out", "--method", "box", "--no-config")
-    assert tips(game)[0][1].endswith(", and run without --no-config, and take sprite.method off the command")
+    assert tips(game)[0][1].endswith(", and run without --no-config, and remove sprite.method from the command")
 
 
 def test_a_field_of_stars_may_be_scenery(game):
@@ -148,4 +148,4 @@ def test_art_too_fine_for_a_quick_trial_gets_the_likeliest_rule(tmp_path):
 def test_where_no_setting_helps_the_card_says_so(tmp_path):
     unseen = blocks_obj(((0, 0, 0), (1, 3, 1)), ((0, 3, 0), (4, 1, 1)))
     (advice,) = drawn(tmp_path / "a.obj", f"o floor-navmesh\n{unseen}", ModelSettings())[1].advice
-    assert (advice.values, "no node is art" in advice.text) == ({}, True)
+    assert (advice.values, "no collider can be fitted" in advice.text) == ({}, True)

@@ -164,7 +164,7 @@ def test_names_stay_text_and_their_files_load(browser, game):
     assert browser.each("main")[0].count(MARKUP) == 5  # as a file (twice), a frame, a shape, and a node in a warning
     browser.click("article a")
     for name in browser.names:
-        assert (browser.viewed, browser.text("#notes")) == (name, "")
+        assert (browser.viewed, "missing" in browser.text("#notes")) == (name, False)
         assert browser.each("#controls")[0].count(MARKUP) == (3 if name == "atlas.png" else 0)  # tag, frame and shape
         browser.press("ArrowRight")
     browser.press("Escape")

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 import trimesh
 
-from assetproc.gallery.style import LABEL
-from tests.gallery.pictures import extent, where
+from tests.gallery.pictures import ELL, extent
 
 pytestmark = pytest.mark.browser
 
@@ -91,10 +90,19 @@ def test_a_cut_shows_where_the_colliders_are_solid(browser, gallery):
     assert cut_through("shut.obj") == ("####", pytest.approx((74, 240, 150), abs=2))
 
 
-def test_a_model_with_no_triangles_shows_its_picture(browser, gallery):
+def test_a_model_with_no_triangles_says_so(browser, gallery):
     browser.view(gallery, "bare.obj")
-    assert browser.text("#notes") == ""
-    assert where(browser.screenshot(browser.box("#stage")), LABEL).any()  # the words "no triangles"
+    assert browser.text("#notes") == "The model has no triangles."
+
+
+@pytest.mark.parametrize(("camera", "seen"), [("Front", "#... #... ####"), ("Side", "#. #. ##"), ("Top", "#### #...")])
+def test_the_front_side_and_top_face_the_right_way(browser, game, camera, seen):
+    game.write("art/ell.obj", ELL)
+    game.run("preview", "art", "--out", "out")
+    browser.view(game / "out/index.html", "ell.obj")
+    browser.click_on("box")
+    browser.click_on(camera)
+    assert cells(covered(browser), len(seen.split()), len(seen.split()[0])) == seen
 
 
 def test_a_mesh_of_too_many_triangles_is_simplified_and_the_viewer_says_so(browser, game):

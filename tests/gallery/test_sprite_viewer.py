@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from assetproc.gallery.style import NAMED, PIECES
+from assetproc.gallery.colors import NAMED, PIECES
 from tests.gallery.browser import PHONE
 from tests.gallery.pictures import extent, where
 from tests.images import COLORS, png

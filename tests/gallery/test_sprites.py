@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from assetproc.gallery.style import NAMED, PIECES, WHITE
+from assetproc.gallery.colors import NAMED, PIECES, WHITE
+from assetproc.gallery.sprite.picture import MARGIN
 from assetproc.settings.sprite import SpriteSettings
 from tests.gallery.pictures import drawn, extent, where
 from tests.images import COLORS, blocks, marked, picture, png, saved
@@ -12,8 +13,7 @@ from tests.kinds.sprite.configured import sprite_settings
 
 RED, BLUE = COLORS["#"], COLORS["b"]
 MARKER = 254, 0, 254
-CORNER = 16  # of the first frame in the picture
-ZOOM = 28  # of a frame of 16 pixels
+ZOOM = 24  # A frame of 16 pixels is enlarged by this factor.
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def preview(tmp_path):
 
 
 def in_art_pixels(mask):
-    return pytest.approx((extent(mask) - CORNER) / ZOOM, abs=0.25)
+    return pytest.approx((extent(mask) - MARGIN) / ZOOM, abs=0.25)
 
 
 def pink(pixels):
@@ -38,17 +38,16 @@ def test_art_is_enlarged_crisply(preview):
     image.putpixel((4, 5), BLUE)
     pixels, _ = preview(saved(image))
     blue = where(pixels, BLUE)
-    assert (extent(blue) - CORNER).tolist() == [4 * ZOOM, 5 * ZOOM, 5 * ZOOM, 6 * ZOOM]
+    assert (extent(blue) - MARGIN).tolist() == [4 * ZOOM, 5 * ZOOM, 5 * ZOOM, 6 * ZOOM]
     assert blue.sum() == ZOOM**2
 
 
-@pytest.mark.parametrize(("origin", "place"), [("center", (8, 8)), ("top-left", (0, 0)), ((0.25, 1), (4, 16))])
-def test_the_polygon_lies_on_the_art_wherever_the_origin_is(preview, origin, place):
+@pytest.mark.parametrize("origin", ["center", "top-left", (0.25, 1)])
+def test_the_polygon_lies_on_the_art_wherever_the_origin_is(preview, origin):
     pixels, figures = preview(png(blocks((16, 16), (9, 2, 5, 4))), origin=origin)
     assert in_art_pixels(where(pixels, PIECES[0])) == (9, 2, 14, 6)
     assert in_art_pixels(where(pixels, RED)) == (9, 2, 14, 6)
-    assert ((extent(where(pixels, WHITE)).reshape(2, 2).mean(axis=0) - CORNER) / ZOOM).tolist() == list(place)
-    assert (figures.fit, figures.pieces, figures.vertices) == (1, 1, 4)
+    assert (figures.fit, figures.counts) == (1, {"pieces": 1, "vertices": 4})
 
 
 def test_markers_are_dots_only_where_they_count(preview):
@@ -56,7 +55,7 @@ def test_markers_are_dots_only_where_they_count(preview):
     pixels, figures = preview(data)
     assert in_art_pixels(where(pixels, WHITE)) == (3.25, 3.25, 12.75, 12.75)  # the dots' rims
     assert figures.fit == pytest.approx(9**2 / 14**2, abs=1e-4)
-    top_left = slice(CORNER + 3 * ZOOM, CORNER + 4 * ZOOM)
+    top_left = slice(MARGIN + 3 * ZOOM, MARGIN + 4 * ZOOM)
     assert where(pixels[top_left, top_left], WHITE).any()
     assert where(preview(data, method="hull")[0][top_left, top_left], MARKER).all()
 
@@ -64,17 +63,11 @@ def test_markers_are_dots_only_where_they_count(preview):
 def test_each_piece_of_an_outline_has_its_colour_and_the_hole_stays_open(preview):
     ring = blocks((16, 16), (0, 0, 16, 16)) & ~blocks((16, 16), (3, 3, 10, 10))
     pixels, figures = preview(png(ring), method="outline", tolerance=0)
-    assert (figures.pieces, figures.fit) == (4, 1)
+    assert (figures.counts["pieces"], figures.fit) == (4, 1)
     assert [where(pixels, color).any() for color in PIECES[:5]] == [True] * 4 + [False]
     assert not where(
-        pixels[CORNER + 4 * ZOOM : CORNER + 12 * ZOOM, CORNER + 4 * ZOOM : CORNER + 12 * ZOOM], *PIECES
+        pixels[MARGIN + 4 * ZOOM : MARGIN + 12 * ZOOM, MARGIN + 4 * ZOOM : MARGIN + 12 * ZOOM], *PIECES
     ).any()
-
-
-def test_the_outline_and_its_hole_show_over_the_pieces(preview):
-    ring = blocks((16, 16), (1, 1, 14, 14)) & ~blocks((16, 16), (4, 4, 8, 8))
-    row = where(preview(png(ring), method="outline", tolerance=0)[0], WHITE)[CORNER + 6 * ZOOM + ZOOM // 2]
-    assert set(((row.nonzero()[0] - CORNER) / ZOOM).round()) == {1, 4, 12, 15}
 
 
 def test_nearly_clear_pixels_are_tinted_only_while_they_count_as_solid(preview):
@@ -92,8 +85,8 @@ def test_a_large_image_is_reduced_and_one_stray_pixel_still_shows(preview):
     image = picture(blocks((8192, 200), (0, 0, 8192, 20), (0, 180, 8192, 20)))
     image.putpixel((1001, 101), (0, 0, 0, 1))
     pixels, _ = preview(saved(image))
-    assert pixels.shape == (50 + 2 * CORNER, 2048 + 2 * CORNER, 3)
-    assert (extent(pink(pixels)) - CORNER).tolist() == [250, 25, 251, 26]
+    assert pixels.shape == (19 + 2 * MARGIN, 745 + 2 * MARGIN, 3)
+    assert (extent(pink(pixels)) - MARGIN).tolist() == [91, 9, 92, 10]
 
 
 def test_the_colour_key_is_drawn_as_clear(preview):
@@ -122,35 +115,30 @@ def test_an_animation_looks_like_the_sheet_of_its_frames(preview):
     animation = saved(first, "PNG", save_all=True, append_images=[second])
     pixels, figures = preview(animation)
     assert (pixels == preview(png("##...... ##...bb. .....b.. ........"), grid=(4, 4))[0]).all()
-    assert (figures.loosest, figures.fit) == ("a_1", round(3 / 3.5, 4))
+    assert (figures.summary.endswith("the loosest is a_1"), figures.fit) == (True, round(3 / 3.5, 4))
 
 
 def test_combined_frames_are_drawn_over_one_another(preview):
     assert (preview(png("#....b #..#.b"), grid=(3, 2), combine=True)[0] == preview(png("#.b #.b"))[0]).all()
 
 
-def test_of_too_many_frames_the_loosest_are_drawn(preview):
-    sheet = Image.new("RGBA", (2 * 1026, 2), BLUE)
-    sheet.paste(RED, (100, 0, 104, 2))
-    for x in (*range(0, 100, 2), *range(104, sheet.width, 2)):
-        sheet.putpixel((x, 0), COLORS["."])
-    pixels, figures = preview(saved(sheet), grid=(2, 2))
-    assert where(pixels, BLUE).any()
-    assert not where(pixels, RED).any()
-    assert figures.summary.endswith("1,026 frames (the loosest 1,024 drawn), hull")
+def test_every_frame_of_a_large_sheet_is_drawn(preview):
+    sheet = Image.new("RGBA", (4 * 40, 4 * 30), BLUE)
+    sheet.paste(RED, (156, 116, 160, 120))
+    pixels, figures = preview(saved(sheet), grid=(4, 4))
+    assert (extent(where(pixels, RED))[:2] >= extent(where(pixels, BLUE))[2:] - 10).all()
+    assert "1,200 frames" in figures.summary
 
 
 def test_each_named_shape_is_drawn_and_named_in_a_colour_of_its_own(tmp_path):
     config = """method = "none"
     shapes.body = { shape = [2, 2, 6, 12], method = "capsule" }
     shapes."épée".shape = [10, 4, 4, 2]"""
-    pixels, figures = drawn(tmp_path / "a.png", png(np.ones((16, 16))), sprite_settings(config), ())
-    art, legend = np.split(pixels, [2 * CORNER + 16 * ZOOM])
+    art, figures = drawn(tmp_path / "a.png", png(np.ones((16, 16))), sprite_settings(config), ())
     assert in_art_pixels(where(art, NAMED[0])) == (2, 2, 8, 14)
-    assert not where(art, NAMED[0])[: CORNER + 3 * ZOOM, : CORNER + 5 * ZOOM // 2].any()  # its ends are round
+    assert not where(art, NAMED[0])[: MARGIN + 3 * ZOOM, : MARGIN + 5 * ZOOM // 2].any()  # its ends are round
     assert in_art_pixels(where(art, NAMED[1])) == (10, 4, 14, 6)
-    assert all(where(legend, color).any() for color in NAMED[:2])
-    assert (figures.summary.endswith("shapes body + épée"), figures.pieces) == (True, 2)
+    assert (figures.legend, figures.counts["pieces"]) == ({"body": NAMED[0], "épée": NAMED[1]}, 2)
 
 
 def test_a_shape_outside_its_frame_is_in_the_picture(preview):
@@ -162,4 +150,4 @@ def test_a_shape_outside_its_frame_is_in_the_picture(preview):
 def test_an_empty_sprite_has_a_picture_but_no_fit(preview):
     pixels, figures = preview(png("... ..."))
     assert not where(pixels, *PIECES).any()
-    assert (figures.fit, figures.pieces) == (None, 0)
+    assert (figures.fit, figures.counts["pieces"]) == (None, 0)

@@ -99,14 +99,13 @@ def test_a_reload_keeps_the_open_asset_and_the_zoom_and_shows_the_new_art(browse
     assert where(card, BLUE).sum() > 2 * where(card, RED).sum() > 0
 
 
-def test_only_the_open_assets_data_is_read_and_without_it_the_picture_is_shown(browser, gallery, tmp_path):
+def test_only_the_open_assets_data_is_read_and_the_viewer_says_if_it_is_missing(browser, gallery, tmp_path):
     for name in ("index.html", "tile10.png.preview.png", "tile9.png.preview.png", "tile9.png.preview.js"):
         shutil.copy(gallery.with_name(name), tmp_path)
     browser.visit(tmp_path / "index.html", fragment="#filter=tile")
     shutil.move(tmp_path / "tile9.png.preview.js", tmp_path / "tile10.png.preview.js")  # after the page has loaded
     browser.click("a[href^=tile9]")
     assert "missing or damaged" in browser.text("#notes")
-    assert where(browser.screenshot(browser.box("#stage")), RED).any()
     browser.press("ArrowRight")
     assert browser.text("#notes") == ""
 

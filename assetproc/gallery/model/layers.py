@@ -1,34 +1,40 @@
-"""What is drawn over a model, one set of shapes at a time: its colliders, its volumes, its clips and its bones."""
+"""Sorts a model's shapes into layers, such as its colliders or its bones. The viewer has a switch for each layer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from assetproc.gallery.model.wireframes import Wireframe, placed, wireframe
-from assetproc.gallery.style import PIECES
-from assetproc.sidecar.models import Box3, Clip, Geometry, Model
+from assetproc.gallery.model.wireframes import Wireframe, wireframe
+from assetproc.sidecar.models import Model
 from assetproc.sidecar.volumes import VOLUMES, volumes_of
 
-_MAX_SHAPES = 1000  # drawn in one layer; more would hide the model
-_MAX_LETTERS = 40
+_MAX_SHAPES = 1000  # More shapes than this in one layer would hide the model.
+_MAX_CLIPS = 200
 
 
 class Layer(NamedTuple):
     title: str
-    pieces: Sequence[Wireframe]  # each in a colour
-    whole: Sequence[Wireframe] = ()  # in grey
-    names: Sequence[str] = ()  # of the pieces
-    tint: int = 22  # the opacity of each solid piece's silhouette, from 0 to 255
+    shapes: Sequence[Wireframe]
+    overall: Sequence[Wireframe] = ()  # The whole model's volume, which is drawn as a grey line around the shapes.
+    is_posed: bool = False  # Whether the shapes line up with the posed mesh, even if the sidecar has the bind pose.
 
 
-def collider_layer(model: Model) -> Layer:
-    """Strongly tinted, so that a doorway which one of them shuts is plain to see."""
-    return _of_largest("colliders", list(map(wireframe, model.colliders or [])))._replace(tint=72)
+def layers_of(model: Model) -> list[Layer]:
+    """Return the layers. The card shows the first: the colliders, or else the tightest volumes."""
+    layers = [_layer("colliders", list(map(wireframe, model.colliders)))] if model.colliders else []
+    layers += [volume_layer(model, kind) for kind in volume_kinds(model)]
+    if model.bones:
+        capsules = [wireframe(bone.capsule, bone.transform) for bone in model.bones if bone.capsule]
+        boxes = [wireframe(bone.box, bone.transform) for bone in model.bones]
+        layers += [_layer("bone capsules", capsules, is_posed=True), _layer("bone boxes", boxes, is_posed=True)]
+    if model.clips and model.animated_box:
+        layers.append(_layer("all clips", [wireframe(model.animated_box)], is_posed=True))
+        for clip in model.clips[:_MAX_CLIPS]:
+            layers.append(_layer(f"clip {clip.name}, {clip.seconds:.3g} s", [wireframe(clip.box)], is_posed=True))
+    return layers
 
 
 def volume_kinds(model: Model) -> list[str]:
-    """Those that the model has, the tightest first. Every model has the last two."""
+    """Return the kinds of volume that the model has, the tightest first. Every model has a box and a sphere."""
     return [kind for kind in (*VOLUMES, "box", "sphere") if volumes_of(model.geometries[0], kind)]
 
 
@@ -36,55 +42,21 @@ def volume_layer(model: Model, kind: str) -> Layer:
     geometries = model.geometries
     if len(geometries) > _MAX_SHAPES:
         geometries = sorted(geometries, key=lambda geometry: -geometry.sphere.radius)[:_MAX_SHAPES]
-    pieces = _distinct(wire for geometry in geometries for wire in _volumes(geometry, kind))
-    whole = list(map(wireframe, volumes_of(model, kind))) if len(model.geometries) > 1 else []
-    return Layer(_title(kind, len(geometries), len(model.geometries)), pieces, whole)
+    wires = [
+        wireframe(volume, geometry.transform if kind == "local_box" else None)
+        for geometry in geometries
+        for volume in volumes_of(geometry, kind)
+    ]
+    # Nodes that were left at the origin often have identical volumes, and one of them is enough.
+    distinct = {(wire.points.tobytes(), wire.edges.tobytes(), wire.radius): wire for wire in wires}
+    overall = list(map(wireframe, volumes_of(model, kind))) if len(model.geometries) > 1 else []
+    return Layer(_title(kind, len(model.geometries)), list(distinct.values()), overall)
 
 
-def clip_layer(model: Model, rest: Box3) -> Layer:
-    """The clips that reach farthest from the box at rest, as many as there are colours, inside the box of them all."""
-
-    def reach(box: Box3) -> float:
-        return float(np.max([np.subtract(rest.min, box.min), np.subtract(box.max, rest.max)]))
-
-    clips = sorted(model.clips or [], key=lambda clip: -reach(clip.box))
-    shown = clips[: len(PIECES)]
-    return Layer(
-        "clips" if len(shown) == len(clips) else f"clips: the {len(shown)} of {len(clips):,} that reach farthest",
-        [wireframe(clip.box) for clip in shown],
-        [wireframe(model.animated_box)] if model.animated_box else [],
-        list(map(clip_title, shown)),
-    )
-
-
-def clip_title(clip: Clip) -> str:
-    return f"{clip.name[:_MAX_LETTERS] or '(no name)'}, {clip.seconds:.3g} s"
-
-
-def bone_layers(model: Model) -> tuple[Layer, Layer]:
-    """The hit capsules, and the boxes."""
-    bones = model.bones or []
-    capsules = [placed(wireframe(bone.capsule), bone.transform) for bone in bones if bone.capsule]
-    boxes = [placed(wireframe(bone.box), bone.transform) for bone in bones]
-    return _of_largest("bone capsules", capsules), _of_largest("bone boxes", boxes)
-
-
-def _volumes(geometry: Geometry, kind: str) -> list[Wireframe]:
-    wires = list(map(wireframe, volumes_of(geometry, kind)))
-    if kind == "local_box" and geometry.transform:
-        return [placed(wire, geometry.transform) for wire in wires]
-    return wires
-
-
-def _of_largest(title: str, wires: list[Wireframe]) -> Layer:
+def _layer(name: str, wires: list[Wireframe], is_posed: bool = False) -> Layer:
     shown = wires if len(wires) <= _MAX_SHAPES else sorted(wires, key=lambda wire: -wire.size)[:_MAX_SHAPES]
-    return Layer(_title(title, len(shown), len(wires)), _distinct(shown))
+    return Layer(_title(name, len(wires)), shown, is_posed=is_posed)
 
 
-def _distinct(wires: Iterable[Wireframe]) -> list[Wireframe]:
-    """Shapes that coincide, as those of nodes left at the origin do, are drawn and measured once."""
-    return list({(wire.points.tobytes(), wire.edges.tobytes(), wire.radius): wire for wire in wires}.values())
-
-
-def _title(title: str, shown: int, count: int) -> str:
-    return title if shown == count else f"{title} (the largest {shown:,} of {count:,})"
+def _title(name: str, count: int) -> str:
+    return name if count <= _MAX_SHAPES else f"{name} (the largest {_MAX_SHAPES:,} of {count:,})"

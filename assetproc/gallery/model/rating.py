@@ -1,4 +1,7 @@
-"""How well a model's colliders or volumes fit it. That goes by the gap, since a buried room looks well from outside."""
+"""Rates a model's shapes by their gap: how far a point of empty space inside them can be from the mesh.
+
+The gap is used because a picture cannot show everything. A room that is filled solid looks right from outside.
+"""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -15,42 +18,38 @@ from assetproc.sidecar.models import Box3, Model
 
 _MAX_TRIANGLES = 500_000
 _MAX_VOLUMES = 16
-_BALL = spread_directions(400)
+_UNIT_SPHERE = spread_directions(400)
 
 
 class Rating(NamedTuple):
     gap: float
-    fit: float  # from 0 to 1; the gallery ranks by it
+    fit: float  # From 0 to 1, so that models can be sorted among sprites.
 
 
-class Judge:
-    """Rates records of one scene."""
+class Rater:
+    """Rates the records that different settings give for one scene."""
 
     def __init__(self, box: Box3, scene: Scene, settings: ModelSettings) -> None:
         self._scene = scene
         self._tolerance = tolerance_for(Soup(np.array([box.min, box.max]), np.empty((0, 3), int)), settings)
 
     def rate(self, model: Model) -> Rating | None:
-        """By its colliders, or else its tightest volumes. None if it is too large to search."""
-        if model.colliders:
-            return self._rating(model.collider_gap or 0)
-        if model.triangles > _MAX_TRIANGLES:
+        """Rate the colliders, or else the tightest volumes. Return None if the mesh is too large to search."""
+        if not model.colliders and model.triangles > _MAX_TRIANGLES:
             return None
-        return self._rating(self._gap_of_volumes(model))
+        gap = (model.collider_gap or 0) if model.colliders else self._gap_of_volumes(model)
+        # A gap that equals the tolerance becomes a fit of 0.75, which is the lowest fit that counts as tight.
+        return Rating(gap, round(3 * self._tolerance**2 / (3 * self._tolerance**2 + gap**2), 4) if gap else 1)
 
     @cached_property
     def _finder(self) -> GapFinder:
         return GapFinder(*soup_of(*nodes_of(self._scene.meshes)), self._tolerance)
 
     def _gap_of_volumes(self, model: Model) -> float:
-        """The greatest among the largest. A sidecar holds none for volumes."""
+        """Search the largest volumes for their greatest gap. A sidecar only stores the gap of colliders."""
         gap = 0.0
-        for wire in sorted(volume_layer(model, volume_kinds(model)[0]).pieces, key=lambda w: -w.size)[:_MAX_VOLUMES]:
-            if wire.size > gap:  # no point in it is farther than that from the triangles that it holds
-                points = (wire.points[:, None] + wire.radius * _BALL).reshape(-1, 3) if wire.radius else wire.points
-                gap = max(gap, self._finder.gap(points))
+        for wire in sorted(volume_layer(model, volume_kinds(model)[0]).shapes, key=lambda w: -w.size)[:_MAX_VOLUMES]:
+            if wire.size > gap:  # A volume contains triangles, so its gap cannot exceed its size.
+                surface = wire.points[:, None] + wire.radius * _UNIT_SPHERE if wire.radius else wire.points
+                gap = max(gap, self._finder.gap(surface.reshape(-1, 3)))
         return float(f"{gap:.4g}")
-
-    def _rating(self, gap: float) -> Rating:
-        """A gap of just the tolerance gives 0.75, the least that the gallery shows as tight."""
-        return Rating(gap, round(3 * self._tolerance**2 / (3 * self._tolerance**2 + gap**2), 4) if gap else 1)

@@ -1,4 +1,4 @@
-// Joins the list and the viewer to the header's controls and to the browser's history.
+// Starts the page, and connects the list and the viewer to the header's controls and to the browser's history.
 
 const CHOICES = ["filter", "kind", "order"];
 const list = new List();
@@ -14,7 +14,7 @@ function current() {
 function choose(values) {
   for (const id of CHOICES) {
     byId(id).value = values[id] ?? "";
-    if (byId(id).selectedIndex === -1) byId(id).value = ""; // an address may name an option that there is not
+    if (byId(id).selectedIndex === -1) byId(id).value = ""; // The address named an unknown option.
   }
   list.choose(choices());
 }
@@ -35,14 +35,14 @@ function closeViewer() {
   if (!viewer.card) return;
   save(current());
   viewer.close();
-  cancelSave(); // the viewer's entry stays as it is, for Forward
+  cancelSave(); // The viewer's history entry must not change, so that Forward reopens it.
   history.back();
 }
 
 function followAddress() {
   const address = readAddress();
   const card = address.open && list.cards.find((each) => each.picture === address.open);
-  const state = history.state; // none if the address was typed or bookmarked
+  const state = history.state; // This is null if the address was typed or bookmarked.
   if (!list.chosen.length || CHOICES.some((id) => byId(id).value !== (address[id] ?? ""))) {
     choose(address);
     if (state?.place) list.place = state.place;
@@ -60,7 +60,7 @@ byId("show-all").addEventListener("click", () => {
   byId("filter").focus();
 });
 byId("close").addEventListener("click", closeViewer);
-viewer.dialog.addEventListener("close", () => viewer.dialog.open || closeViewer()); // by Esc
+viewer.dialog.addEventListener("close", () => viewer.dialog.open || closeViewer()); // Esc closes the dialog.
 addEventListener("click", (event) => {
   if (event.target.matches(".copy")) copyRule(event.target);
   const link = event.target.closest("a.picture");
@@ -79,6 +79,6 @@ new ResizeObserver(([{ target }]) => {
   document.documentElement.style.scrollPaddingTop = `${target.offsetHeight + 8}px`;
 }).observe(document.querySelector("header"));
 
-history.scrollRestoration = "manual"; // the browser would try before the cards are there
+history.scrollRestoration = "manual"; // The browser would try to scroll before the cards are added.
 addEventListener("popstate", followAddress);
 followAddress();

@@ -1,101 +1,105 @@
-"""Why a sprite's shape is loose, and the setting to try. One that may not help is tried first, if that is quick."""
+"""Works out why a sprite's shape is loose, and which setting to advise. A setting that may not help is tried first."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from assetproc.diagnostics import Code
+from assetproc.files.sources import Sources
 from assetproc.gallery.figures import TIGHT, Advice
-from assetproc.gallery.sprite.cutouts import cutouts
-from assetproc.gallery.sprite.fit import Fits, departures, has_rules_for_frames
-from assetproc.geometry.arrays import Mask
+from assetproc.gallery.sprite.art import cutouts
+from assetproc.gallery.sprite.fit import Fits, adjustments, has_frame_rules, measure_fits
 from assetproc.geometry.planar.masks import solid_box
-from assetproc.kinds.sprite.frames import Cutout, Frames
+from assetproc.kinds.jobs import AssetSpec
+from assetproc.kinds.process import measure_alone
+from assetproc.kinds.sprite.frames import Cutout, Frames, read_frames
 from assetproc.kinds.sprite.grid_detection import GridGuess, guess_frames, guess_grid
 from assetproc.kinds.sprite.sheet_warnings import grid_cuts_art
 from assetproc.kinds.sprite.solidity import FAINT_ALPHA
-from assetproc.settings.sprite import SpriteSettings
+from assetproc.settings.sprite import SpriteSettings, with_values
 from assetproc.sidecar.sprites import Frame, Sprite
 
-Trial = Callable[[dict[str, Any]], float]  # the fit that these values of a rule would give
-
-_LEAST_GAIN = 0.02
-_FAINT_GROWTH = 1.5  # of the box's area; a soft edge adds less
-_SPARSE = 0.2  # a lesser fit is mostly that of stars, rain or sparks
-_MAX_RUNS = 3000  # of solid pixels in a row, for a trial; a close outline takes about a millisecond for each
-_SMALL_SIDE = 32  # in a smaller frame the automatic tolerance is about a pixel already
+_MIN_GAIN = 0.02  # A setting must raise the fit by this much to be advised.
+_FAINT_GROWTH = 1.5  # Faint pixels are blamed if they enlarge the art's box by this factor. A soft edge adds less.
+_SPARSE_FIT = 0.2  # A sprite with a lower fit is usually stars, rain or sparks.
+_MAX_RUNS = 3000  # A close outline takes about a millisecond for each horizontal run of solid pixels.
+_SMALL_SIDE = 32  # In a smaller frame, the automatic tolerance is already about one pixel.
 _OUTLINE = {"sprite.method": "outline"}
-_CONCAVE = Advice("One convex polygon spans the art's dents and gaps. To follow them with several:", _OUTLINE)
+_CONCAVE = Advice("One convex polygon covers the art's dents and gaps. To follow them with several:", _OUTLINE)
 _SCENERY = Advice("If nothing collides with it, as with a backdrop or sparks:", {"sidecar": False})
 _FAINT = Advice(
-    "Pixels too faint to see (pink) count as solid. To leave them out:", {"sprite.alpha_threshold": FAINT_ALPHA}
+    "Nearly invisible pixels (pink) count as solid. To ignore them:", {"sprite.alpha_threshold": FAINT_ALPHA}
 )
 
 
-def sprite_advice(
-    sprite: Sprite, image: Frames, name: str, fits: Fits, settings: SpriteSettings, warnings: list[Code], trial: Trial
-) -> list[Advice]:
-    """`name` is the file's. A wrong cut comes first, since it hides every other cause."""
-    if cut := _cut(image, name, settings, warnings):
+def sprite_advice(sprite: Sprite, spec: AssetSpec, image: Frames, fits: Fits, warnings: list[Code]) -> list[Advice]:
+    """Return the card's advice. If the image is cut into the wrong frames, nothing else matters until that is fixed."""
+    if cut := _cutting_advice(spec, image, warnings):
         return [cut]
-    advice = _tighter(sprite, image, fits, settings, warnings, trial)
-    return [*advice, _SCENERY] if fits.least is not None and fits.least < _SPARSE else advice
-
-
-def _tighter(
-    sprite: Sprite, image: Frames, fits: Fits, settings: SpriteSettings, warnings: list[Code], trial: Trial
-) -> list[Advice]:
-    fit, index = fits.least, fits.loosest
-    is_plain = not departures(settings) and not has_rules_for_frames(settings)
-    has_halo = Code.FAINT_PIXELS in warnings and is_plain and settings.alpha_threshold < FAINT_ALPHA
+    settings, fit, index = spec.settings, fits.least, fits.loosest
+    follows_art = not adjustments(settings) and not has_frame_rules(settings)
+    has_halo = Code.FAINT_PIXELS in warnings and follows_art and settings.alpha_threshold < FAINT_ALPHA
     if fit is None or index is None or fit >= TIGHT:
-        return [_FAINT] if has_halo else []  # faint pixels count as art, so the fit does not show them
+        return [_FAINT] if has_halo else []  # Faint pixels count as art, so a halo does not lower the fit.
 
-    causes = list(_causes(sprite.frames[index], settings))
-    if has_halo or (fits.faint and _reaches_for_faint_pixels(next(islice(cutouts(image, settings), index, None)))):
-        causes.insert(0, _FAINT)
-    # The commonest case needs no trial: an outline is cut wherever that sheds a little air.
-    has_defaults = settings.tolerance == "auto" and not settings.polygon_budget
-    if causes == [_CONCAVE] and is_plain and has_defaults and all(f.method == "hull" for f in sprite.frames):
-        return causes
-    is_intricate = sum(_count_runs(cutout.masks.solid) for cutout in cutouts(image, settings)) > _MAX_RUNS
-    return [_best(causes, fit, settings, trial, is_intricate)]
+    candidates = list(_candidates(sprite.frames[index], settings))
+    if has_halo or (fits.faint and _has_distant_faint_pixels(next(islice(cutouts(image, settings), index, None)))):
+        candidates.insert(0, _FAINT)
+    # The most common case needs no trial, because with the default settings an outline is tighter than a hull.
+    has_defaults = follows_art and settings.tolerance == "auto" and not settings.polygon_budget
+    is_sure = candidates == [_CONCAVE] and has_defaults and all(frame.method == "hull" for frame in sprite.frames)
+    advice = _CONCAVE if is_sure else _best(candidates, fit, spec, image)
+    return [advice, _SCENERY] if fit < _SPARSE_FIT else [advice]
 
 
-def _best(causes: list[Advice], fit: float, settings: SpriteSettings, trial: Trial, is_intricate: bool) -> Advice:
-    """The first that makes the fit tight, or else the one that helps most.
-
-    An outline of intricate art is slow, so it is advised untried, and never at the tolerance that would take minutes.
-    """
-    best, best_fit = Advice(_last_word(settings)), fit + _LEAST_GAIN
-    for advice in causes:
-        if is_intricate and advice.values.get("sprite.method", settings.method) == "outline":
+def _best(candidates: list[Advice], fit: float, spec: AssetSpec, image: Frames) -> Advice:
+    """Return the first candidate that makes the fit tight, or else the one that helps most."""
+    masks = (cutout.masks.solid for cutout in cutouts(image, spec.settings))
+    runs = sum(np.count_nonzero(solid[:, :1]) + np.count_nonzero(solid[:, 1:] > solid[:, :-1]) for solid in masks)
+    text = "None of the settings that were tried fits better. For specks or fine lines, a loose shape may be best."
+    if has_frame_rules(spec.settings):
+        text = "A rule with 'frames' may be setting the loosest frame's shape. If it is, change that rule."
+    best, best_fit = Advice(text), fit + _MIN_GAIN
+    for advice in candidates:
+        # An outline of intricate art is slow, so it is advised without a trial. A tolerance of 0 could take minutes.
+        if runs > _MAX_RUNS and advice.values.get("sprite.method", spec.settings.method) == "outline":
             if advice is _FAINT or advice.values.get("sprite.tolerance") == 0:
                 continue
             return best if best.values else advice
-        if (tried := trial(advice.values)) >= TIGHT:
+        if (tried := _trial_fit(spec, advice.values)) >= TIGHT:
             return advice
         if tried > best_fit:
             best, best_fit = advice, tried
     return best
 
 
-def _cut(image: Frames, name: str, settings: SpriteSettings, warnings: list[Code]) -> Advice | None:
-    """The frames that a warning has proposed."""
-    grid = image.layout.grid
+def _trial_fit(spec: AssetSpec, values: dict[str, Any]) -> float:
+    """Return the fit that the sprite would have under a rule with these values."""
+    settings = with_values(spec.settings, {key.removeprefix("sprite."): value for key, value in values.items()})
+    spec = replace(spec, settings=settings)
+    if not isinstance(record := measure_alone(spec).record, Sprite):
+        return 0
+    return measure_fits(record, read_frames(Sources(spec.path), spec), settings).least or 0
+
+
+def _cutting_advice(spec: AssetSpec, image: Frames, warnings: list[Code]) -> Advice | None:
+    """If a warning proposes another way to cut the image into frames, return the same proposal as a rule."""
+    grid, name, settings = image.layout.grid, os.path.basename(spec.path), spec.settings
     if Code.LOOKS_LIKE_SHEET in warnings:
         art = next(iter(image.pictures))
         guess, drawings = guess_frames(art.picture.image, art.masks.unmarked, name)
         if guess:
-            return Advice("This looks like a sheet, but has one shape. To cut it:", _grid_values(guess, settings))
-        return Advice(f"One shape holds {drawings:,} drawings. To give each its own:", {"sprite.grid": "islands"})
+            return Advice("This looks like a sprite sheet. To cut it into frames:", _grid_values(guess, settings))
+        return Advice(f"One shape covers {drawings:,} drawings. To give each its own:", {"sprite.grid": "islands"})
     if Code.BAD_SETTING in warnings and grid:
         art = next(iter(image.pictures))
-        seen = art.picture.image, art.masks.solid, name
-        if grid_cuts_art(*seen, grid) and (guess := guess_grid(*seen)):
-            return Advice("The cells cut through the drawings. To cut between them:", _grid_values(guess, settings))
+        arguments = art.picture.image, art.masks.solid, name
+        if grid_cuts_art(*arguments, grid) and (guess := guess_grid(*arguments)):
+            return Advice("The grid cuts through the drawings. To cut between them:", _grid_values(guess, settings))
     return None
 
 
@@ -104,49 +108,39 @@ def _grid_values(guess: GridGuess, settings: SpriteSettings) -> dict[str, Any]:
     return {f"sprite.{key}": value for key, value in values.items() if value != getattr(settings, key)}
 
 
-def _reaches_for_faint_pixels(cutout: Cutout) -> bool:
+def _has_distant_faint_pixels(cutout: Cutout) -> bool:
     solid, faint = cutout.masks.solid, cutout.masks.faint
-    box, seen = solid_box(solid), None if faint is None else solid_box(solid & ~faint)
-    return bool(box and seen and box[2] * box[3] >= _FAINT_GROWTH * seen[2] * seen[3])
+    box, visible = solid_box(solid), None if faint is None else solid_box(solid & ~faint)
+    return bool(box and visible and box[2] * box[3] >= _FAINT_GROWTH * visible[2] * visible[3])
 
 
-def _count_runs(solid: Mask) -> int:
-    return int(np.count_nonzero(solid[:, :1]) + np.count_nonzero(solid[:, 1:] > solid[:, :-1]))
-
-
-def _causes(frame: Frame, settings: SpriteSettings) -> Iterator[Advice]:
-    """What may be to blame for the loosest frame, the mildest cure first."""
-    undone = {f"sprite.{key}": default for key, default in departures(settings).items()}
-    departed = f"The shape departs from the art by {' and '.join(undone)}. If that is not meant:"
-    if undone:
-        yield Advice(departed, undone)
+def _candidates(frame: Frame, settings: SpriteSettings) -> Iterator[Advice]:
+    """Yield the advice that might tighten the loosest frame, starting with the smallest change."""
+    defaults = {f"sprite.{key}": default for key, default in adjustments(settings).items()}
+    adjusted = f"The shape differs from the art because of {' and '.join(defaults)}. If you did not intend that:"
+    if defaults:
+        yield Advice(adjusted, defaults)
     if frame.method == "markers" or settings.method in ("box", "circle", "capsule"):
-        subject = "The ring of markers" if frame.method == "markers" else f"A {settings.method}"
+        subject = "The polygon through the marker pixels" if frame.method == "markers" else f"A {settings.method}"
         for method in ("hull", "outline"):
-            yield Advice(f"{subject} is far from the art's shape. To follow the art:", {"sprite.method": method})
+            yield Advice(f"{subject} fits this art badly. To follow the art:", {"sprite.method": method})
     elif settings.method != "outline":
         yield _CONCAVE
-    if undone and settings.method != "outline":
-        yield Advice(departed, undone | _OUTLINE)
+    if defaults and settings.method != "outline":
+        yield Advice(adjusted, defaults | _OUTLINE)
 
     outline = {} if settings.method == "outline" else _OUTLINE
     if budget := settings.polygon_budget:
         for more in (2 * budget, 4 * budget, 0):
-            text = f"A budget of {budget} is too few polygons for this art. To allow more:"
+            text = f"This art needs more polygons than its budget of {budget}. To allow more:"
             yield Advice(text, outline | {"sprite.polygon_budget": more})
     if settings.tolerance != "auto" or not outline:
-        for tolerance in _closer_tolerances(frame, settings.tolerance):
-            text = "The polygons stand off the art. To follow it more closely, with more of them:"
+        for tolerance in _smaller_tolerances(frame, settings.tolerance):
+            text = "The polygons follow the art only roughly. To follow it more closely, with more polygons:"
             yield Advice(text, outline | {"sprite.tolerance": tolerance})
 
 
-def _closer_tolerances(frame: Frame, now: float | str) -> list[float | str]:
-    if isinstance(now, str):
+def _smaller_tolerances(frame: Frame, current: float | str) -> list[float | str]:
+    if isinstance(current, str):
         return [1, 0] if max(frame.size) > _SMALL_SIDE else [0]
-    return ["auto", 1, 0] if now > 1 else [0] if now else []
-
-
-def _last_word(settings: SpriteSettings) -> str:
-    if has_rules_for_frames(settings):
-        return "A rule with 'frames' may set the loosest frame's shape. If so, change that rule."
-    return "No setting that was tried fits it better. If the art is specks or fine lines, a loose shape may serve best."
+    return ["auto", 1, 0] if current > 1 else [0] if current else []

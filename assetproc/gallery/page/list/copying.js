@@ -1,16 +1,16 @@
-// The button that copies a card's rule.
+// Handles the button that copies a card's rule.
 
-const COPIED_FOR = 2000; // ms
+const CONFIRMATION_MS = 2000;
 
 async function copyRule(button) {
   const rule = button.closest(".advice").querySelector("pre");
   try {
-    // The first line break keeps it valid after a config's last line, if that has none.
+    // The rule starts with a line break, in case the config does not end with one.
     await navigator.clipboard.writeText(`\n${rule.textContent}\n`);
     button.textContent = "Copied";
   } catch {
-    getSelection().selectAllChildren(rule); // a page that is served over plain HTTP has no clipboard
+    getSelection().selectAllChildren(rule); // A page served over plain HTTP may not use the clipboard.
     button.textContent = "Selected";
   }
-  setTimeout(() => (button.textContent = "Copy"), COPIED_FOR);
+  setTimeout(() => (button.textContent = "Copy"), CONFIRMATION_MS);
 }

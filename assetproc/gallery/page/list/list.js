@@ -1,21 +1,21 @@
-// The cards that the filter keeps, in the chosen order. They join the document as the reader nears them,
-// which keeps thousands quick.
+// The list of cards that pass the filter, in the chosen order.
+// Cards are added to the document only as the user scrolls near them, so that thousands of cards stay quick.
 
 const CARDS_AT_ONCE = 30;
-const LOOK_AHEAD = 2000; // px below the window
+const LOOK_AHEAD = 2000; // Cards are added until they reach this many pixels below the window.
 const NAME_ORDER = new Intl.Collator("en", { numeric: true });
 
-const folded = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replaceAll("\\", "/");
-const counted = (number) => number.toLocaleString("en");
+const searchable = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replaceAll("\\", "/");
+const withCommas = (number) => number.toLocaleString("en");
 
 function cardOf(article) {
   const name = article.querySelector("h2").textContent;
-  const link = article.querySelector("a"); // none if it has no picture
-  return { article, name, searched: folded(name), link, picture: link?.getAttribute("href") };
+  const link = article.querySelector("a"); // A card with no picture has no link.
+  return { article, name, searched: searchable(name), link, picture: link?.getAttribute("href") };
 }
 
 function comparison(order) {
-  if (order === "") return () => 0; // the page is written with the loosest fit first, and sorting is stable
+  if (order === "") return () => 0; // The page already has the loosest fit first, and sorting is stable.
   if (order === "name") return (a, b) => NAME_ORDER.compare(a.name, b.name);
   return (a, b) => (b.article.dataset[order] ?? 0) - (a.article.dataset[order] ?? 0);
 }
@@ -26,14 +26,14 @@ class List {
   chosen = [];
 
   choose({ filter, kind, order }) {
-    const words = folded(filter).split(/\s+/);
+    const words = searchable(filter).split(/\s+/);
     this.chosen = this.cards
       .filter((card) => !kind || card.article.classList.contains(kind))
       .filter((card) => words.every((word) => card.searched.includes(word)))
       .sort(comparison(order));
-    const total = `${counted(this.cards.length)} ${this.cards.length === 1 ? "asset" : "assets"}`;
+    const total = `${withCommas(this.cards.length)} ${this.cards.length === 1 ? "asset" : "assets"}`;
     const isAll = this.chosen.length === this.cards.length;
-    byId("count").value = isAll ? total : `${counted(this.chosen.length)} of ${total}`;
+    byId("count").value = isAll ? total : `${withCommas(this.chosen.length)} of ${total}`;
     byId("nothing").hidden = this.chosen.length > 0;
     this.#main.replaceChildren();
     scrollTo(0, 0);
@@ -47,7 +47,7 @@ class List {
     }
   }
 
-  // By position, not by name: a card that has just been mended moves far away, and the next one to mend is here.
+  // The scroll position is kept as an index, because a card that has just been fixed moves far away.
   get place() {
     const index = this.chosen.findIndex((card) => card.article.getBoundingClientRect().bottom > 0);
     return index < 0 || scrollY === 0 ? null : { index, top: this.chosen[index].article.getBoundingClientRect().top };
@@ -67,7 +67,7 @@ class List {
     card.link.scrollIntoView({ block: "nearest" });
   }
 
-  // The browser only guesses the heights of cards out of view, and must not guess those of the ones around this.
+  // Adds the card to the document. The browser only estimates off-screen cards' heights, so lay out its neighbours.
   #reach(card) {
     const index = this.chosen.indexOf(card);
     this.#extendPast(index);

@@ -1,9 +1,9 @@
-// The mouse, the trackpad and fingers on the stage.
+// Handles the mouse, the trackpad and touch on the stage.
 
-const WHEEL_PER_DOUBLING = 300; // px; a notch is about 100
-const PINCH_PER_DOUBLING = 70; // a trackpad's pinch arrives as a fine wheel with Ctrl held
-const MOST_PER_EVENT = 0.6; // doublings
-const CLICK_SLACK = 4; // px that a click may move
+const WHEEL_PER_DOUBLING = 300; // In pixels. One notch of a wheel is about 100.
+const PINCH_PER_DOUBLING = 70; // A pinch on a trackpad arrives as small wheel events with Ctrl held.
+const MAX_DOUBLINGS = 0.6; // For one event.
+const MAX_CLICK_TRAVEL = 4; // In pixels. A pointer that moves farther is dragging.
 
 // A drag turns a scene that can be turned, and pans any other.
 function dragStage(stage, right, down) {
@@ -13,7 +13,7 @@ function dragStage(stage, right, down) {
 
 function followPointers(stage) {
   const { canvas } = stage;
-  const pointers = new Map(); // where each that is down was last
+  const pointers = new Map(); // The last position of each pointer that is down.
   let travel = 0;
 
   function pinch(from, to, other) {
@@ -42,17 +42,17 @@ function followPointers(stage) {
     canvas.addEventListener(type, (event) => pointers.delete(event.pointerId));
   }
   canvas.addEventListener("click", (event) => {
-    if (travel <= CLICK_SLACK) stage.scene?.pick?.(...stage.scenePoint(event.offsetX, event.offsetY));
+    if (travel <= MAX_CLICK_TRAVEL) stage.scene?.click?.(...stage.scenePoint(event.offsetX, event.offsetY));
   });
-  canvas.addEventListener("contextmenu", (event) => event.preventDefault()); // the right button pans
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault()); // The right button pans.
   canvas.addEventListener("wheel", (event) => {
     event.preventDefault();
     const doublings = -event.deltaY / (event.ctrlKey ? PINCH_PER_DOUBLING : WHEEL_PER_DOUBLING);
-    stage.zoom(2 ** clamp(doublings, -MOST_PER_EVENT, MOST_PER_EVENT), event.offsetX, event.offsetY);
+    stage.zoom(2 ** clamp(doublings, -MAX_DOUBLINGS, MAX_DOUBLINGS), event.offsetX, event.offsetY);
   }, { passive: false });
 }
 
-// A double click's first click may open or close the viewer. The second must not act on what has appeared under it.
+// If the first half of a double click opens or closes the viewer, ignore the second half, which lands on something new.
 function ignoreStrayClicks(dialog) {
   let wasOpen = false;
   for (const type of ["mousedown", "click"]) {

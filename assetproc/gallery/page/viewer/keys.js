@@ -1,24 +1,24 @@
-// The viewer's keyboard.
+// Handles the keyboard while the viewer is open.
 
 const ZOOM_STEP = Math.SQRT2;
-const PAN_STEP = 60; // px
-const DRAG_STEP = 30; // px
+const PAN_STEP = 60; // In pixels.
+const DRAG_STEP = 30;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const LETTERS = { KeyA: [-1, 0], KeyD: [1, 0], KeyW: [0, -1], KeyS: [0, 1] }; // by their places, on any layout
+const LETTERS = { KeyA: [-1, 0], KeyD: [1, 0], KeyW: [0, -1], KeyS: [0, 1] }; // These go by position, on any layout.
 
 const HELP = {
-  Zoom: "wheel, + and -; 0 fits",
-  Pan: "drag, W A S D, or Shift and arrows",
-  Assets: "left and right arrows; Esc closes",
+  Zoom: "Use the wheel, or + and -. 0 shows it all.",
+  Pan: "Drag, or press W A S D.",
+  Assets: "Press left or right. Esc closes.",
 };
 
-// What the key does, if anything.
+// Returns the function that the key should run, or undefined.
 function actionFor(event, viewer) {
   const { stage } = viewer;
   if (event.ctrlKey || event.metaKey || event.altKey || isForControl(event)) return undefined;
-  // A scene's keys come first, since some layouts have the comma where others have W.
-  const ofScene = stage.scene?.keys?.[event.key.toLowerCase()];
-  if (ofScene) return ofScene;
+  // A scene's keys come first, because Dvorak has the comma where QWERTY has W.
+  const sceneAction = stage.scene?.keys?.[event.key.toLowerCase()];
+  if (sceneAction) return sceneAction;
   const [arrow, letter] = [ARROWS[event.key], LETTERS[event.code]];
   const [x, y] = arrow ?? letter ?? [];
   if ((arrow || letter) && event.shiftKey) return () => stage.pan(-x * PAN_STEP, -y * PAN_STEP);
@@ -33,7 +33,7 @@ function actionFor(event, viewer) {
   }[event.key];
 }
 
-// Whether the control that has the focus has its own use for the key.
+// Tells whether the focused control has its own use for the key.
 function isForControl({ target, key, shiftKey }) {
   if (key === " ") return target.matches("button, select, [type=checkbox]");
   return key in ARROWS && !shiftKey && target.matches("select, [type=range]");

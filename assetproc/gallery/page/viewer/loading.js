@@ -1,11 +1,11 @@
-// Reads one asset's data when it is opened. A page on disk may not read a file, but it may run a script.
+// Loads an asset's data when its viewer opens. A page on disk may not read a file, but it may run a script.
 
-// Each asset's script calls this.
+// Each asset's script calls this function.
 function assetprocLoaded(data) {
   document.currentScript.assetData = data;
 }
 
-// Gives undefined if the script is missing or damaged.
+// Resolves to undefined if the script is missing or damaged.
 function loadData(src) {
   return new Promise((resolve) => {
     const script = element("script", { src });
@@ -17,18 +17,12 @@ function loadData(src) {
   });
 }
 
-// Gives null if the image is missing or damaged.
-function loadImage(src) {
-  return new Promise((resolve) => {
-    const image = element("img", { src, onload: () => resolve(image), onerror: () => resolve(null) });
-  });
-}
-
-function bytesOf(base64) {
+function decodeBytes(base64) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
   return bytes;
 }
 
-const floatsOf = (base64) => new Float32Array(bytesOf(base64).buffer);
+const decodeFloats = (base64) => new Float32Array(decodeBytes(base64).buffer);
+const decodeImage = (base64) => createImageBitmap(new Blob([decodeBytes(base64)]));

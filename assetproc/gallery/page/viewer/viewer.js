@@ -1,26 +1,20 @@
 // The dialog that shows one card's asset.
 //
-// Beside what the stage needs, a scene has `controls` (elements) and `notes` (texts). It may have `view` (what a reload
-// keeps of it), `help`, `keys`, `turn(right, down)`, `pick(x, y)` and `stop()`.
+// Each folder in scenes/ adds a function to SCENES, which turns an asset's data into a scene. A scene must have:
+//   bounds                   the rectangle that Fit shows, as [left, top, width, height] in the scene's own units
+//   maxZoom                  how far the user may zoom in
+//   draw(context, viewport)  a method that draws it on the stage
+//   controls                 the elements that go in the side panel
+// It may also have `view` (its state, which is saved), `help`, `keys`, `turn(right, down)`, `click(x, y)` and `stop()`.
 
-const NO_DATA = "This asset's .preview.js is missing or damaged, so this is only its picture. Run preview again.";
-
-async function sceneFor(card, stage, view) {
-  const { script } = card.article.dataset;
-  const data = script && (await loadData(script));
-  if (data?.kind === "model") return new ModelScene(data, stage, view);
-  if (data?.kind === "sprite") {
-    const [art, faint] = await Promise.all([loadImage(data.art), data.faint && loadImage(data.faint)]);
-    return new SpriteScene({ ...data, art, faint }, stage, view);
-  }
-  return new PictureScene(await loadImage(card.picture), data === null ? [] : [NO_DATA]); // null is an empty model
-}
+const SCENES = {};
+const NO_DATA = { notes: ["This asset's .preview.js file is missing or damaged. Run assetproc preview again."] };
 
 class Viewer {
   dialog = byId("viewer");
   card = null;
   #list;
-  #showings = 0;
+  #latestRequest = 0;
 
   // `onChange` is called whenever `card` or `state` may have changed.
   constructor(list, onChange) {
@@ -40,28 +34,30 @@ class Viewer {
     return { camera: this.stage.camera, view: this.stage.scene?.view };
   }
 
-  // `state` is one that it had for this card before a reload.
+  // `state` is what the viewer had saved for this card before a reload.
   async open(card, state = {}) {
-    const showing = ++this.#showings;
+    const request = ++this.#latestRequest;
     this.card = card;
     this.#clear();
     this.#describe(card);
     this.dialog.ariaBusy = "true";
     if (!this.dialog.open) this.dialog.showModal();
     byId("panel").scrollTop = 0;
-    const scene = await sceneFor(card, this.stage, state.view);
-    if (showing !== this.#showings) return; // the reader has moved on
+    const { script } = card.article.dataset;
+    const data = (script && (await loadData(script))) || NO_DATA;
+    const scene = await SCENES[data.scene]?.(data, this.stage, state.view);
+    if (request !== this.#latestRequest) return; // The user has moved on while the data loaded.
     this.stage.show(scene, state.camera);
-    byId("controls").replaceChildren(...scene.controls);
-    byId("notes").replaceChildren(...scene.notes.map((note) => element("p", {}, note)));
-    const help = Object.entries({ ...HELP, ...scene.help });
+    byId("controls").replaceChildren(...(scene?.controls ?? []));
+    byId("notes").replaceChildren(...data.notes.map((note) => element("p", {}, note)));
+    const help = Object.entries({ ...HELP, ...scene?.help });
     byId("help").replaceChildren(...help.flatMap(([verb, how]) => [element("dt", {}, verb), element("dd", {}, how)]));
     this.dialog.ariaBusy = "false";
   }
 
   close() {
     const { card } = this;
-    this.#showings++;
+    this.#latestRequest++;
     this.card = null;
     this.#clear();
     this.dialog.close();
@@ -79,7 +75,7 @@ class Viewer {
   }
 
   #clear() {
-    if (byId("panel").contains(document.activeElement)) this.stage.canvas.focus(); // its controls are about to go
+    if (byId("panel").contains(document.activeElement)) this.stage.canvas.focus(); // The controls are about to go.
     this.stage.scene?.stop?.();
     this.stage.show(null);
     for (const id of ["controls", "notes"]) byId(id).replaceChildren();
@@ -87,9 +83,9 @@ class Viewer {
 
   #describe(card) {
     const cards = this.#viewable();
-    const index = cards.indexOf(card); // -1 if it has been mended, and no longer passes the filter
-    byId("position").value = `${index < 0 ? "\u2013" : counted(index + 1)} of ${counted(cards.length)}`;
-    // Not `disabled`, which would drop the focus.
+    const index = cards.indexOf(card); // This is -1 if the card no longer passes the filter.
+    byId("position").value = `${index < 0 ? "\u2013" : withCommas(index + 1)} of ${withCommas(cards.length)}`;
+    // A button that became `disabled` would lose the focus, so these are only marked as disabled.
     byId("previous").ariaDisabled = String(index <= 0);
     byId("next").ariaDisabled = String(index === cards.length - 1);
     byId("title").textContent = card.name;

@@ -1,7 +1,7 @@
-// What a reload keeps. The list's choices and the open asset are in the address, where they can be bookmarked.
-// The place in the list and the viewer's zoom change all the time, so they are in the history entry's state.
+// Saves the state that a reload keeps. The filter and the open asset go in the address, so they can be bookmarked.
+// The scroll position and the viewer's zoom change all the time, so they go in the history entry's state.
 
-const SAVE_DELAY = 300; // ms; browsers refuse a page that rewrites its history too often
+const SAVE_DELAY = 300; // In milliseconds. Browsers block a page that rewrites its history too often.
 let saveTimer = null;
 
 const readAddress = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
@@ -11,7 +11,7 @@ function addressWith(changes) {
   return `#${new URLSearchParams(entries)}`;
 }
 
-// Calls `current` for the { address, state } to save.
+// `current` returns the { address, state } to save.
 function saveSoon(current) {
   saveTimer ??= setTimeout(() => save(current()), SAVE_DELAY);
 }
@@ -26,7 +26,7 @@ function save({ address, state }) {
   history.replaceState(state, "", addressWith(address));
 }
 
-// Like `save`, but Back then undoes it.
+// Saves in a new history entry, so that the browser's Back button undoes the change.
 function saveAsNewEntry({ address, state }) {
   cancelSave();
   history.pushState(state, "", addressWith(address));

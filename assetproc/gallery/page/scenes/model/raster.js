@@ -1,20 +1,20 @@
-// A depth-buffer rasteriser. It is in software, so that it works where WebGL is off, as on many remote desktops.
+// A depth-buffer rasteriser. It does not use WebGL, because many remote desktops have that switched off.
 
-const LIGHT = [0.36, -0.66, 0.66]; // from over the reader's right shoulder
+const LIGHT = [0.36, -0.66, 0.66]; // The light comes from over the viewer's right shoulder.
 
-// For each pixel, the nearest surface behind the cut.
+// Stores the nearest surface at each pixel, leaving out what the "Cut away" slider removes.
 class DepthBuffer {
   constructor(width, height) {
     Object.assign(this, { width, height });
     this.depths = new Float32Array(width * height);
-    this.shades = new Uint8Array(width * height); // 0 is no surface
-    this.colors = new Uint8Array(width * height);
-    // The solids' faces that were cut away, those of one winding less the others: not 0 where the cut is in a solid.
+    this.shades = new Uint8Array(width * height); // A shade of 0 means that the pixel has no surface.
+    this.ids = new Uint16Array(width * height);
+    // Each removed face of a solid adds 1 or -1 here, by its winding. The sum is nonzero where the cut is in a solid.
     this.windings = new Int16Array(width * height);
-    this.cutColors = new Uint8Array(width * height);
+    this.cutIds = new Uint16Array(width * height);
   }
 
-  // What is nearer than the depth `cut` will be left out.
+  // Starts a new picture, which leaves out everything that is nearer than the depth `cut`.
   clear(cut) {
     this.cut = cut;
     this.depths.fill(-Infinity);
@@ -22,14 +22,14 @@ class DepthBuffer {
     this.windings.fill(0);
   }
 
-  // `points` are projected, nine numbers to a triangle.
-  drawTriangles(points, colors, areSolids) {
-    for (let at = 0; at < points.length; at += 9) this.#drawTriangle(points, at, colors?.[at / 9] ?? 0, areSolids);
+  // `points` are already projected, with nine numbers for each triangle. `id` is stored at the pixels that they cover.
+  drawTriangles(points, id, isSolid) {
+    for (let at = 0; at < points.length; at += 9) this.#drawTriangle(points, at, id, isSolid);
   }
 
-  // On the pixels whose centres it covers, a row at a time.
-  #drawTriangle(points, at, color, isSolid) {
-    const { width, height, depths, shades, colors, windings, cutColors, cut } = this;
+  // Fills the pixels whose centres the triangle covers, one row at a time.
+  #drawTriangle(points, at, id, isSolid) {
+    const { width, height, depths, shades, ids, windings, cutIds, cut } = this;
     const x = points[at], y = points[at + 1], z = points[at + 2];
     const ux = points[at + 3] - x, uy = points[at + 4] - y, uz = points[at + 5] - z;
     const vx = points[at + 6] - x, vy = points[at + 7] - y, vz = points[at + 8] - z;
@@ -56,27 +56,27 @@ class DepthBuffer {
       for (let pixel = row * width + start; pixel < end; pixel++, depth += slopeX) {
         if (depth > cut) {
           windings[pixel] += winding;
-          if (winding) cutColors[pixel] = color;
+          if (winding) cutIds[pixel] = id;
         } else if (depth > depths[pixel]) {
           depths[pixel] = depth;
           shades[pixel] = shade;
-          colors[pixel] = color;
+          ids[pixel] = id;
         }
       }
     }
   }
 }
 
-// The first whose centre is at or past that place.
-const firstPixel = (place, count) => clamp(Math.ceil(place - 0.5), 0, count) | 0;
+// Returns the first row or column whose centre is at or past the position.
+const firstPixel = (position, count) => clamp(Math.ceil(position - 0.5), 0, count) | 0;
 
-// The x at which the edge between the points at those two offsets passes the level.
+// Returns the x at which an edge crosses y = level. `upper` and `lower` are the offsets of its ends in `points`.
 function crossing(points, upper, lower, level) {
   const share = (level - points[upper + 1]) / (points[lower + 1] - points[upper + 1]);
   return points[upper] + (points[lower] - points[upper]) * share;
 }
 
-// From a face's normal. Both sides are lit alike, since files disagree on winding.
+// Returns a face's brightness from its normal. Both sides are lit alike, because files disagree on winding.
 function shadeOf(x, y, z) {
   const length = Math.sign(z) * Math.sqrt(x * x + y * y + z * z);
   const lit = Math.max(0, (x * LIGHT[0] + y * LIGHT[1] + z * LIGHT[2]) / length);

@@ -1,9 +1,9 @@
-// Steps through a sprite's frames, or plays them: all, or those of one tag.
+// The controls that step through a sprite's frames or play them, either all the frames or those of one tag.
 
-const USUAL_DURATION = 100; // ms, for a frame that states none
-const LEAST_DURATION = 10;
+const DEFAULT_DURATION = 100; // In milliseconds, for a frame that has no duration of its own.
+const MIN_DURATION = 10;
 
-// The frames' indices, in the order of one loop.
+// Returns the indices of a tag's frames, in the order in which one loop plays them.
 function sequenceOf({ from, to, direction }) {
   const indices = Array.from({ length: to - from + 1 }, (_, step) => from + step);
   if (direction?.endsWith("reverse")) indices.reverse();
@@ -13,7 +13,7 @@ function sequenceOf({ from, to, direction }) {
 class Player {
   #frames;
   #onMove;
-  #position; // in the sequence
+  #position; // An index into `sequence`.
   #timer = null;
 
   constructor({ frames, tags }, index, onMove) {
@@ -23,9 +23,9 @@ class Player {
     const choices = [{ name: "Every frame", from: 0, to: frames.length - 1 }, ...tags];
     this.sequence = sequenceOf(choices[0]);
 
-    this.playButton = element("button", { onclick: () => this.toggle() }, "Play");
+    this.playButton = element("button", { className: "play", onclick: () => this.toggle() }, "Play");
     this.slider = slider("Frame", frames.length - 1, index, (chosen) => this.goTo(chosen));
-    this.caption = element("span", { className: "frame" });
+    this.caption = div("frame");
     this.menu = element("select", { ariaLabel: "Tag" }, ...choices.map(({ name }) => new Option(name)));
     this.menu.onchange = () => {
       this.sequence = sequenceOf(choices[this.menu.selectedIndex]);
@@ -33,10 +33,9 @@ class Player {
     };
     const previous = element("button", { ariaLabel: "Previous frame", onclick: () => this.step(-1) }, "\u2039");
     const next = element("button", { ariaLabel: "Next frame", onclick: () => this.step(1) }, "\u203a");
-    this.playButton.style.width = "62px"; // so that the slider stays put when it says "Pause"
-    this.controls = [row(this.playButton, previous, next, this.slider), this.caption];
-    if (tags.length) this.controls.unshift(row(this.menu));
-    this.#describe();
+    this.controls = [div("row", this.playButton, previous, next, this.slider), this.caption];
+    if (tags.length) this.controls.unshift(div("row", this.menu));
+    this.#updateControls();
   }
 
   get index() {
@@ -71,18 +70,18 @@ class Player {
 
   #playFrom(position) {
     this.#moveTo(position);
-    const duration = Math.max(this.#frames[this.index].duration || USUAL_DURATION, LEAST_DURATION);
+    const duration = Math.max(this.#frames[this.index].duration || DEFAULT_DURATION, MIN_DURATION);
     this.#timer = setTimeout(() => this.#playFrom(this.#position + 1), duration);
   }
 
   #moveTo(position) {
     this.#position = (position + this.sequence.length) % this.sequence.length;
-    this.#describe();
+    this.#updateControls();
     this.#onMove();
   }
 
-  // Frames count from 0, as in a rule.
-  #describe() {
+  // Frames are numbered from 0, as they are in a rule.
+  #updateControls() {
     const { name, fit, shapes } = this.#frames[this.index];
     const rating = fit ? `, fit ${fit}` : shapes.length ? "" : ", no shape";
     this.caption.textContent = `Frame ${this.index} (0 to ${this.#frames.length - 1}): ${name}${rating}`;

@@ -1,6 +1,8 @@
-// Makes the viewer's controls. A string becomes a text node, so a user's names are never read as markup.
+// Helpers that make elements. A string always becomes a text node, so a user's names are never parsed as HTML.
 
 const byId = (id) => document.getElementById(id);
+const cssColor = ([red, green, blue], opacity = 1) => `rgb(${red} ${green} ${blue} / ${opacity})`;
+const clamp = (value, min, max) => Math.min(Math.max(value, min), max);
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -8,11 +10,11 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-const row = (...children) => element("div", { className: "row" }, ...children);
+const div = (className, ...children) => element("div", { className }, ...children);
 
-function checkbox(label, checked, onChange, color = "") {
+function checkbox(label, checked, onChange, color = LABEL) {
   const input = element("input", { type: "checkbox", checked, onchange: () => onChange(input.checked) });
-  input.style.accentColor = color;
+  input.style.accentColor = cssColor(color);
   return element("label", {}, input, label);
 }
 

@@ -1,18 +1,18 @@
-// From a model's space to the screen, without perspective: x right, y down, and z towards the reader, all in pixels.
+// Projects a model onto the screen, without perspective. On screen x points right, y down, and z at the viewer.
 
 const cross = ([a, b, c], [x, y, z]) => [b * z - c * y, c * x - a * z, a * y - b * x];
-const unit = (vector) => vector.map((part) => part / Math.hypot(...vector));
+const normalised = (vector) => vector.map((part) => part / Math.hypot(...vector));
 
-// The screen's three axes in the model's space. Angles are in degrees, as for the cameras of the pictures.
-function axesOf(yaw, pitch) {
+// Returns the screen's three axes as vectors in the model's space. The angles are in degrees.
+function screenAxes({ yaw, pitch }) {
   const [turn, tilt] = [(yaw * Math.PI) / 180, (pitch * Math.PI) / 180];
   const right = [Math.cos(turn), 0, -Math.sin(turn)];
   const near = [Math.sin(turn) * Math.cos(tilt), Math.sin(tilt), Math.cos(turn) * Math.cos(tilt)];
   return [right, cross(right, near), near];
 }
 
-// `points` has three numbers for each point.
-function project(points, [right, down, near], { scale, left, top }) {
+// Returns the points in screen pixels. `points` is a flat array, with three numbers for each point.
+function project(points, { axes: [right, down, near], scale, left, top }) {
   const projected = new Float32Array(points.length);
   for (let at = 0; at < points.length; at += 3) {
     const x = points[at], y = points[at + 1], z = points[at + 2];
@@ -23,11 +23,9 @@ function project(points, [right, down, near], { scale, left, top }) {
   return projected;
 }
 
-// How far the farthest of the points is from the origin.
-function reachOf(points) {
-  let most = 0;
-  for (let at = 0; at < points.length; at += 3) {
-    most = Math.max(most, points[at] ** 2 + points[at + 1] ** 2 + points[at + 2] ** 2);
-  }
-  return Math.sqrt(most);
+// Returns the distance from the origin to the farthest point.
+function radiusOf(points) {
+  let max = 0;
+  for (let i = 0; i < points.length; i += 3) max = Math.max(max, Math.hypot(points[i], points[i + 1], points[i + 2]));
+  return max;
 }

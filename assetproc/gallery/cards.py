@@ -40,11 +40,11 @@ def card_html(card: Card) -> str:
     path, figures = _escaped(portable_name(card.path)), card.figures
     folder, slash, name = path.rpartition("/")
     classes = {card.kind: True, "troubled": card.diagnostics, "failed": card.has_failed, "advised": card.tips}
-    data = {**figures.counts, "faint": figures.faint, "script": card.script and _url(card.script)}
+    data = {**figures.counts, "faint": figures.faint, "script": card.script and _url(card.script, figures)}
     attributes = "".join(f' data-{key}="{value}"' for key, value in data.items() if value)
     picture = '<div class="picture">No picture</div>'
     if card.picture:
-        url = _url(card.picture)
+        url = _url(card.picture, figures)
         picture = f'<a class="picture" href="{url}"><img loading="lazy" src="{url}" alt="View {path}"></a>'
     notes = (
         f'<p class="{d.severity}"><b>{d.severity} {d.code}</b> {_escaped(d.message)}</p>' for d in card.diagnostics
@@ -75,8 +75,8 @@ def _tip_html(tip: Tip, path: str) -> str:
     return f'<div class="advice"><p>{_escaped(tip.text)}</p>{rule if tip.rule else ""}</div>'
 
 
-def _url(path: str) -> str:
-    return quote(os.fsencode(path))
+def _url(path: str, figures: Figures) -> str:
+    return f"{quote(os.fsencode(path))}?v={figures.version}"
 
 
 def _escaped(text: str) -> str:

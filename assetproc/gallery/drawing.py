@@ -2,8 +2,10 @@
 
 from importlib import import_module
 from typing import NamedTuple
+from zlib import crc32
 
 import msgspec
+from msgspec.structs import replace
 
 from assetproc.diagnostics import AssetError, Code, Diagnostic, error
 from assetproc.gallery.figures import Figures, to_png
@@ -30,7 +32,9 @@ def draw(spec: AssetSpec, record: Sidecar, warnings: list[Code]) -> Drawn | Diag
         picture, data, figures = import_module(f"assetproc.gallery.{record.kind}").preview(record, spec, warnings)
     except AssetError as failure:
         return error(failure.code, str(failure))
-    return Drawn(to_png(picture, figures), _CALL + msgspec.json.encode(data) + b");\n", figures)
+    script = _CALL + msgspec.json.encode(data) + b");\n"
+    figures = replace(figures, version=f"{crc32(script, crc32(picture.tobytes())):08x}")
+    return Drawn(to_png(picture, figures), script, figures)
 
 
 def is_viewer_script(data: bytes) -> bool:

@@ -28,6 +28,7 @@ class Figures(Struct, frozen=True, kw_only=True, omit_defaults=True):
     faint: float = 0  # The share of the solid pixels that are nearly transparent.
     legend: dict[str, Color] = {}  # The colour of each named shape in the picture.
     advice: list[Advice] = []
+    version: str = ""  # A checksum of the picture and the viewer's data. It goes in their URLs, to defeat caches.
 
 
 _decode = msgspec.json.Decoder(Figures).decode

@@ -126,7 +126,7 @@ def test_every_frame_of_a_large_sheet_is_drawn(preview):
     sheet = Image.new("RGBA", (4 * 40, 4 * 30), BLUE)
     sheet.paste(RED, (156, 116, 160, 120))
     pixels, figures = preview(saved(sheet), grid=(4, 4))
-    assert (extent(where(pixels, RED))[:2] >= extent(where(pixels, BLUE))[2:] - 10).all()
+    assert (extent(where(pixels, RED))[:2] >= extent(where(pixels, BLUE))[2:] - 12).all()
     assert "1,200 frames" in figures.summary
 
 

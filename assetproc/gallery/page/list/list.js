@@ -11,7 +11,7 @@ const withCommas = (number) => number.toLocaleString("en");
 function cardOf(article) {
   const name = article.querySelector("h2").textContent;
   const link = article.querySelector("a"); // A card with no picture has no link.
-  return { article, name, searched: searchable(name), link, picture: link?.getAttribute("href") };
+  return { article, name, searched: searchable(name), link, picture: link?.getAttribute("href").split("?")[0] };
 }
 
 function comparison(order) {

@@ -53,7 +53,7 @@ def test_only_what_changed_is_drawn_again(game):
     (game / "out/d.png.preview.js").unlink()
     assert drawn(game, "art", "--out", "out") == [f"out/{name}.png.preview.png" for name in "abcd"]
     changed = [name for name, data in game.files("out").items() if data != first[name]]
-    assert changed == ["a.png.preview.js", "a.png.preview.png"]
+    assert changed == ["a.png.preview.js", "a.png.preview.png", "index.html"]
     assert len(drawn(game, "art", "--out", "out", "--set", "sprite.grow=1")) == 5
 
 

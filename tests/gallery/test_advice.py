@@ -42,7 +42,7 @@ def with_faint_speck():
 LOOSE = {
     "concave.png": (png(ELL), "", 'sprite.method = "outline"'),
     "speck.png": (with_faint_speck(), "", "sprite.alpha_threshold = 25"),
-    "sheet.png": (png(np.tile(disc(16, 4), (1, 6))), "", "sprite.grid = [16, 16]"),
+    "sheet.png": (png(np.tile(disc(16, 4), (1, 6))), "sprite.grid = [24, 16]", "sprite.grid = [16, 16]"),
     "boxed.png": (png(np.tri(32)), 'sprite.method = "box"', 'sprite.method = "hull"'),
     "grown.png": (png(blocks((32, 32), (12, 12, 8, 8))), "sprite.grow = 4", "sprite.grow = 0"),
     "marked.png": (marked(np.ones((16, 16)), (3, 3), (12, 3), (12, 12), (3, 12)), "", 'sprite.method = "hull"'),

@@ -61,11 +61,8 @@ def robot_with(layer_title):
     """Draw the robot with one of the viewer's layers. A card's picture only shows the first layer."""
     spec = AssetSpec(str(FIXTURES / "models/robot.glb"), ModelSettings(clips=("*",), bones=True))
     model = measure_alone(spec).record
-    layers = [layer for layer in layers_of(model) if layer.title.startswith(layer_title)]
-    layer, space = (
-        layers[0]._replace(shapes=[shape for each in layers for shape in each.shapes]),
-        Space.around(model.box),
-    )
+    [layer] = [layer for layer in layers_of(model) if layer.title == layer_title]
+    space = Space.around(model.box)
     return draw_picture(model_triangles(read_scene(Sources(spec.path), spec.settings).meshes, space, []), layer, space)
 
 
@@ -91,7 +88,7 @@ def guide_3d():
     config = "".join(re.findall(r"```toml\n(.*?)```", (IMAGES / "../guide-3d.md").read_text("utf-8"), re.DOTALL))
     models = {"static": "gate.obj", "dynamic": "table.glb", "character": "guard.glb"}
     yield "3d-colliders.png", side_by_side({kind: preview(name, config) for kind, name in models.items()})
-    yield "3d-animation.png", side_by_side({"clips": robot_with("clip"), "bones": robot_with("bone capsules")})
+    yield "3d-animation.png", side_by_side({"clips": robot_with("clips"), "bones": robot_with("bone capsules")})
 
 
 def guide_xna():

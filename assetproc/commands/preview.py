@@ -2,21 +2,24 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import closing, suppress
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from assetproc.commands.advice import TipWriter
+from assetproc.commands.old_pictures import PictureLog
 from assetproc.diagnostics import Code, Diagnostic
-from assetproc.files.paths import prefix_of
+from assetproc.files.paths import prefix_of, relative_path, relative_prefix
 from assetproc.files.writing import write_marked
 from assetproc.gallery.cards import Card
-from assetproc.gallery.drawing import Drawn, draw, is_viewer_script
+from assetproc.gallery.drawing import SCRIPT_SUFFIX, Drawn, draw, is_viewer_script
 from assetproc.gallery.figures import Figures, read_figures
 from assetproc.gallery.gallery import gallery_page, is_gallery
 from assetproc.kinds.jobs import AssetSpec
 from assetproc.kinds.process import decode_result
 from assetproc.pipeline.measure import Measured
+from assetproc.pipeline.output.orphans import delete
 from assetproc.pipeline.output.stamps import OutputStamps
 from assetproc.pipeline.pool import crash_diagnostic, in_workers
 from assetproc.pipeline.progress import Progress
@@ -26,8 +29,6 @@ from assetproc.project.assets import Asset
 from assetproc.project.file_names import PREVIEW_SUFFIX
 from assetproc.project.plan import Plan
 from assetproc.project.request import Request
-
-_SCRIPT_SUFFIX = ".preview.js"
 
 
 class _Task(NamedTuple):
@@ -65,12 +66,14 @@ def preview(request: Request, progress: Progress) -> tuple[Outcome, str | None]:
             return errors
         progress.explain(picture, "drawn")
         figures[asset.path] = drawn.figures
+        log.add(picture, drawn.figures)
         stamps.learn(picture, inputs, drawn.picture, None)
         if not (errors := write_marked(script, drawn.script, is_viewer_script)):
             stamps.learn(script, inputs, drawn.script, None)
         return errors
 
-    with OutputStamps(plan.project.cache_dir, [path for a in plan.assets for path in _paths(out, a)]) as stamps:
+    paths = [path for asset in plan.assets for path in _paths(out, asset)]
+    with OutputStamps(plan.project.cache_dir, paths) as stamps, PictureLog(plan.project, request.destination) as log:
         measure_each(plan.assets, reuse_or_queue, plan.project, tally, progress)
         with closing(in_workers(_steps, tasks, [a.path for a, _ in outdated], request.jobs, progress)) as answers:
             for index, answer in answers:
@@ -79,8 +82,12 @@ def preview(request: Request, progress: Progress) -> tuple[Outcome, str | None]:
                 tally.note_asset(asset, write_files(asset, inputs, answer) if isinstance(answer, Drawn) else [answer])
     page = None
     if plan.assets:  # Otherwise a mistyped path or glob would empty the existing gallery.
-        cards = list(_cards(plan, out, figures, tally.report().diagnostics))
-        tally.note(errors := write_marked(out + "index.html", gallery_page(cards), is_gallery))
+        # Folders that this leaves empty are deleted too, unless they could be the user's folders of art.
+        tidied = request.destination if relative_path(plan.project.root, request.destination) is None else None
+        for path in log.files_of_deleted_assets(set(paths)):
+            delete(path, "removed, because its asset is gone", tidied, tally, progress)
+        html = _page(plan, out, figures, tally.report().diagnostics)
+        tally.note(errors := write_marked(out + "index.html", html, is_gallery))
         page = None if errors else out + "index.html"
     return finish(request, plan.assets, tally), page
 
@@ -95,26 +102,34 @@ def _draw(task: _Task) -> Drawn | Diagnostic:
     return draw(task.spec, record, task.warnings)
 
 
-def _cards(plan: Plan, out: str, figures: dict[str, Figures], diagnostics: list[Diagnostic]) -> Iterator[Card]:
-    writer, by_path = TipWriter(plan.project), defaultdict(list)
+def _page(plan: Plan, out: str, figures: dict[str, Figures], diagnostics: list[Diagnostic]) -> bytes:
+    writer, by_path, cards = TipWriter(plan.project), defaultdict(list), []
     for diagnostic in diagnostics:
         by_path[diagnostic.path].append(diagnostic)
     for asset in plan.assets:
         name, (picture, script) = asset.place.from_root + asset.name, _paths(out, asset)
-        found = [diagnostic for path in (asset.path, picture, script) for diagnostic in by_path.get(path, ())]
+        # If the script could not be written, the file may be the user's own, and the page must not run it.
+        has_script = script not in by_path
+        found = [diagnostic for path in (asset.path, picture, script) for diagnostic in by_path.pop(path, ())]
         card = Card(name, asset.kind.name, asset.settings.sidecar, found)
         if drawn := figures.get(asset.path):
             card = card._replace(
                 picture=name + PREVIEW_SUFFIX,
-                # If the script could not be written, the file may be the user's own, and the page must not run it.
-                script=None if script in by_path else name + _SCRIPT_SUFFIX,
+                script=name + SCRIPT_SUFFIX if has_script else None,
                 figures=drawn,
                 tips=tuple(writer.tip(asset, advice) for advice in drawn.advice if asset.settings.sidecar),
             )
-        yield card
+        cards.append(card)
+    # The diagnostics that are left are about other files, such as the config. Like the cards, they start at the root.
+    others = [
+        replace(diagnostic, path=relative_prefix(os.path.dirname(path), plan.project.root) + os.path.basename(path))
+        for path, found in by_path.items()
+        for diagnostic in found
+    ]
+    return gallery_page(cards, others)
 
 
 def _paths(out: str, asset: Asset) -> tuple[str, str]:
     """Return the paths of the asset's picture and of its script for the viewer."""
     stem = out + asset.place.from_root.replace("/", os.sep) + asset.name
-    return stem + PREVIEW_SUFFIX, stem + _SCRIPT_SUFFIX
+    return stem + PREVIEW_SUFFIX, stem + SCRIPT_SUFFIX

@@ -34,26 +34,37 @@ class Card(NamedTuple):
     def has_failed(self) -> bool:
         return any(diagnostic.severity == "error" for diagnostic in self.diagnostics)
 
+    @property
+    def rank(self) -> float:
+        """The card's sort key. Failures come first, then the loosest fits, then unrated assets and scenery."""
+        if self.has_failed or not self.picture:
+            return -1
+        return (2 if self.figures.fit is None else self.figures.fit) + (0 if self.has_sidecar else 3)
+
 
 def card_html(card: Card) -> str:
     """Return the card's element. The page filters by its classes, and sorts by its data attributes."""
     path, figures = _escaped(portable_name(card.path)), card.figures
     folder, slash, name = path.rpartition("/")
     classes = {card.kind: True, "troubled": card.diagnostics, "failed": card.has_failed, "advised": card.tips}
-    data = {**figures.counts, "faint": figures.faint, "script": card.script and _url(card.script, figures)}
+    script = card.script and _url(card.script, figures)
+    data = {**figures.counts, "faint": figures.faint, "rank": card.rank, "script": script}
     attributes = "".join(f' data-{key}="{value}"' for key, value in data.items() if value)
     picture = '<div class="picture">No picture</div>'
     if card.picture:
         url = _url(card.picture, figures)
         picture = f'<a class="picture" href="{url}"><img loading="lazy" src="{url}" alt="View {path}"></a>'
-    notes = (
-        f'<p class="{d.severity}"><b>{d.severity} {d.code}</b> {_escaped(d.message)}</p>' for d in card.diagnostics
-    )
+    notes = [*map(diagnostic_html, card.diagnostics), *(_tip_html(tip, path) for tip in card.tips)]
     return (
         f'<article class="{" ".join(key for key, applies in classes.items() if applies)}"{attributes}>{picture}'
         f"<h2>{folder}{slash}<b>{name}</b></h2>{_figures_html(figures, card.has_sidecar) if card.picture else ''}"
-        f"{''.join(notes)}{''.join(_tip_html(tip, path) for tip in card.tips)}</article>"
+        f"{''.join(notes)}</article>"
     )
+
+
+def diagnostic_html(diagnostic: Diagnostic, with_path: bool = False) -> str:
+    text = _escaped(f"{diagnostic.path}: {diagnostic.message}" if with_path else diagnostic.message)
+    return f'<p class="{diagnostic.severity}"><b>{diagnostic.severity} {diagnostic.code}</b> {text}</p>'
 
 
 def _figures_html(figures: Figures, has_sidecar: bool) -> str:

@@ -12,6 +12,7 @@ from assetproc.gallery.figures import Figures, to_png
 from assetproc.kinds.jobs import AssetSpec
 from assetproc.sidecar.records import Sidecar
 
+SCRIPT_SUFFIX = ".preview.js"
 # A page on disk may run a script but may not read a file. So the viewer's data is wrapped in a call to this function.
 _CALL = b"assetprocLoaded("
 

@@ -26,7 +26,7 @@ class Figures(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rating: tuple[str, str] | None = None  # The name and value that the card shows for the fit, like ("gap", "0.2").
     counts: dict[str, int] = {}  # For example, {"pieces": 2, "vertices": 9}.
     faint: float = 0  # The share of the solid pixels that are nearly transparent.
-    legend: dict[str, Color] = {}  # The colour of each named shape in the picture.
+    legend: dict[str, Color] = {}  # A label for each named shape, with its colour in the picture.
     advice: list[Advice] = []
     version: str = ""  # A checksum of the picture and the viewer's data. It goes in their URLs, to defeat caches.
 
@@ -37,10 +37,6 @@ _decode = msgspec.json.Decoder(Figures).decode
 def percent(fit: float) -> str:
     """Format a fit. It is rounded down, so that only a perfect fit reads as 100%."""
     return f"{round(fit * 10_000) // 100}%"
-
-
-def counted(count: int, singular: str, plural: str = "") -> str:
-    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 
 
 def to_png(picture: Image.Image, figures: Figures | None = None) -> bytes:

@@ -3,8 +3,9 @@ import { createInterface } from "node:readline";
 import puppeteer from "puppeteer-core";
 
 const [name, executablePath] = process.argv.slice(2);
+// The browser may reach only files, and a server that a test starts on this machine.
 const OFFLINE = {
-  chromium: { browser: "chrome", pipe: true, args: ["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-gpu"] },
+  chromium: { browser: "chrome", pipe: true, args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu"] },
   "firefox-esr": { browser: "firefox", extraPrefsFirefox: { "network.dns.disabled": true } },
 };
 if (process.getuid?.() === 0) OFFLINE.chromium.args.push("--no-sandbox"); // it refuses to run as root otherwise
@@ -14,6 +15,8 @@ const page = await browser.newPage();
 page.setDefaultTimeout(120_000);
 const errors = [];
 page.on("pageerror", (error) => errors.push(String(error)));
+
+page.reloadBy = (script) => Promise.all([page.waitForNavigation(), page.evaluate(script)]);
 
 for await (const line of createInterface({ input: process.stdin })) {
   const [path, ...values] = JSON.parse(line);

@@ -1,4 +1,4 @@
-"""Uses a gallery from disk in a real browser, with its real mouse and keyboard."""
+"""Uses a gallery in a real browser, with its real mouse and keyboard."""
 
 import base64
 import io
@@ -14,7 +14,7 @@ from tests.conftest import needs, npm_package
 
 BROWSERS = "chromium", "firefox-esr"
 DESKTOP, PHONE = (1100, 700), (420, 700)
-# Two frames after the viewer has its data, or has gone back in the history, all that an event led to is drawn.
+# This waits until the viewer has loaded or closed, and then for one more frame, so that everything has been drawn.
 SETTLE = """(async () => {
   const frame = () => new Promise(requestAnimationFrame);
   const isClosing = () => document.querySelector("dialog:not([open])") && /[#&]open=/.test(location.hash);
@@ -33,7 +33,7 @@ class Browser:
         self.process.communicate(timeout=60)
 
     def call(self, method, *values):
-        """A method of Puppeteer's page, such as 'mouse.click'. An error in the gallery's scripts fails the test."""
+        """Call a method of Puppeteer's page, such as 'mouse.click'. An error in the page's scripts fails the test."""
         print(json.dumps([method, *values]), file=self.process.stdin, flush=True)
         answer = json.loads(self.process.stdout.readline())
         assert not answer["errors"], answer["errors"]
@@ -56,13 +56,12 @@ class Browser:
     def visit(self, page, size=DESKTOP, fragment=""):
         self.call("goto", "about:blank")
         self.call("setViewport", dict(zip(("width", "height"), size, strict=True)))
-        self.act("goto", Path(page).absolute().as_uri() + fragment)
+        self.act("goto", (page if isinstance(page, str) else page.absolute().as_uri()) + fragment)
 
     def view(self, page, name, size=DESKTOP):
         self.visit(page, size, f"#open={name}.preview.png")
 
     def reload(self):
-        self.wait_for("saveTimer === null")
         self.act("reload")
 
     def each(self, selector, expression="it.textContent"):
@@ -82,14 +81,20 @@ class Browser:
     def click(self, selector):
         self.act("click", selector)
 
+    def back(self, steps=1):
+        """Press the browser's Back button, or Forward for a negative number."""
+        self.evaluate("window.hasMoved = false; addEventListener('popstate', () => (hasMoved = true), { once: true })")
+        self.evaluate(f"history.go({-steps})")
+        self.wait_for("hasMoved")
+
     def click_on(self, label):
-        """A button or a switch in the viewer's panel."""
+        """Click a button or a switch in the viewer's panel."""
         labels = self.each("#panel :is(button, label)", "it.ariaLabel ?? it.textContent")
         x, y = self.middle("#panel :is(button, label)", labels.index(label))
         self.act("mouse.click", x, y)
 
     def press(self, *keys):
-        """Such as 'Escape' or 'Shift+ArrowLeft'."""
+        """Press keys such as 'Escape' or 'Shift+ArrowLeft'."""
         for key in keys:
             is_shifted = key.startswith("Shift+")
             if is_shifted:
@@ -104,17 +109,25 @@ class Browser:
         self.call("mouse.move", x, y)
         self.call("mouse.down", {"button": button})
         self.call("mouse.move", x + right, y + down, {"steps": 2})
-        self.act("mouse.up", {"button": button})
+        self.call("mouse.up", {"button": button})
+        self.act("mouse.move", 0, 0)  # Otherwise a shape under the pointer would get a label.
 
     def wheel(self, x, y, distance):
         self.call("mouse.move", x, y)
         self.evaluate("window.hasWheeled = false; addEventListener('wheel', () => (hasWheeled = true), { once: true })")
         self.call("mouse.wheel", {"deltaY": distance})
-        self.wait_for("hasWheeled")  # it reaches the page by way of the compositor, after the call has returned
+        self.wait_for("hasWheeled")  # The event reaches the page only after the call has returned.
 
     @property
     def names(self):
         return self.each("article h2")
+
+    @property
+    def names_in_view(self):
+        """The cards whose pictures are at least half visible."""
+        top, bottom = self.box("header")["bottom"], self.evaluate("innerHeight")
+        boxes = zip(self.names, self.each("article > .picture", "it.getBoundingClientRect().toJSON()"), strict=True)
+        return [name for name, box in boxes if top < box["y"] + box["height"] / 2 < bottom]
 
     @property
     def viewed(self):

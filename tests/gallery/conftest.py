@@ -21,7 +21,7 @@ sprite.grid = [4, 4]
 
 [[rule]]
 match = "knight.png"
-sprite.shapes = { head.shape = [4, 0, 8, 4], feet.shape = [2, 12, 12, 4] }
+sprite.shapes = { head.shape = [4, 0, 8, 4], feet = { shape = [2, 12, 12, 4], sensor = true } }
 
 [[rule]]
 match = "open.obj"

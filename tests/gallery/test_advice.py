@@ -18,7 +18,7 @@ COMB = blocks((40, 32), (0, 28, 40, 4), *((x, 0, 4, 32) for x in (0, 18, 36)))
 
 
 def tips(game):
-    """Each rule on the page, and where it goes."""
+    """Return each rule on the page, with the text that says where to paste it."""
     page = (game / "out/index.html").read_text("utf-8")
     return [tuple(map(html.unescape, tip)) for tip in re.findall(r"<pre>(.*?)</pre>.*?<span>(.*?)<", page, re.DOTALL)]
 
@@ -51,7 +51,7 @@ LOOSE = {
     "plank.obj": (blocks_obj(((0, 0, 0), (8, 1, 1))), "model.rotate = [0, 0, 45]", 'model.volumes = ["obb"]'),
     "door.obj": (WALL, "", 'model.collider = "dynamic"'),
     "solid.obj": (WALL, 'model.collider = "hull"', 'model.collider = "dynamic"'),
-    "few.obj": (WALL, 'model = { collider = "dynamic", max_parts = 1 }', "model.max_parts = 8"),
+    "few.obj": (WALL, 'model = { collider = "dynamic", max_parts = 1 }', "model.max_parts = 4"),
 }
 
 
@@ -140,7 +140,7 @@ def test_a_field_of_stars_may_be_scenery(game):
 
 
 def test_art_too_fine_for_a_quick_trial_gets_the_likeliest_rule(tmp_path):
-    specks = np.random.default_rng(0).random((200, 200)) < 0.3  # a polygon for each would take long
+    specks = np.random.default_rng(0).random((200, 200)) < 0.3  # Fitting a polygon to each would be slow.
     (advice,) = drawn(tmp_path / "a.png", png(specks), SpriteSettings(method="outline", polygon_budget=1))[1].advice
     assert advice.values == {"sprite.polygon_budget": 2}
 
@@ -149,3 +149,40 @@ def test_where_no_setting_helps_the_card_says_so(tmp_path):
     unseen = blocks_obj(((0, 0, 0), (1, 3, 1)), ((0, 3, 0), (4, 1, 1)))
     (advice,) = drawn(tmp_path / "a.obj", f"o floor-navmesh\n{unseen}", ModelSettings())[1].advice
     assert (advice.values, "no collider can be fitted" in advice.text) == ({}, True)
+
+
+def test_a_prop_with_fewer_colliders_than_its_limit_is_advised_as_its_warning_says(game):
+    corners = "154", "262", "050", "546", "045", "531", "665", "166", "346"
+    sizes = "213", "313", "342", "341", "342", "143", "232", "312", "111"
+    heap = (([*map(int, corner)], [*map(int, size)]) for corner, size in zip(corners, sizes, strict=True))
+    game.write("art/heap.obj", blocks_obj(*heap))
+    game.write("art/assetproc.toml", 'model = { collider = "dynamic", tolerance = 0.5 }')
+    (warning,) = game.report("preview", "art", "--out", "out")["diagnostics"]
+    assert read_figures(game / "out/heap.obj.preview.png").counts["pieces"] < 8
+    assert "model.max_parts = 16" in warning["message"]
+    assert tips(game)[0][0].endswith("model.max_parts = 16")
+
+
+def test_the_card_warns_that_cutting_a_sheet_may_lower_its_fit(game):
+    game.write("art/sheet.png", png(np.hstack([blocks((32, 32), (2, 2, 28, 28))] * 5 + [np.pad(ELL[2:-2, 2:-2], 2)])))
+    game.write("art/assetproc.toml", "sprite.grid = [48, 32]")
+    game.run("preview", "art", "--out", "out")
+    before = read_figures(game / "out/sheet.png.preview.png")
+    assert "The fit may then drop, because the card will show the fit of the loosest frame." in before.advice[0].text
+    paste(game / "art/assetproc.toml", [tips(game)[0][0]])
+    game.run("preview", "art", "--out", "out")
+    after = read_figures(game / "out/sheet.png.preview.png")
+    assert after.fit < before.fit
+    assert after.summary.endswith("the fit is for frame 5, the loosest")
+
+
+def test_a_characters_capsule_is_not_rated(tmp_path):
+    figures = drawn(tmp_path / "a.obj", WALL, ModelSettings(collider="character"))[1]
+    assert (figures.fit, figures.advice) == (None, [])
+
+
+def test_the_advice_includes_what_the_warning_about_faint_pixels_says(tmp_path):
+    image = picture(np.pad(ELL, (0, 32)))
+    image.putpixel((62, 62), (0, 0, 0, 3))
+    advice = drawn(tmp_path / "a.png", saved(image), SpriteSettings())[1].advice
+    assert [each.values for each in advice[:2]] == [{"sprite.alpha_threshold": 25}, {"sprite.method": "outline"}]

@@ -78,6 +78,42 @@ def test_the_header_counts_the_failures_and_leads_to_them(browser, gallery, thou
     assert browser.each("#failed") == []
 
 
+@pytest.mark.parametrize("button", ["#failed", "#show-all"])
+def test_back_restores_the_filter_that_a_button_cleared(browser, gallery, button):
+    browser.visit(gallery)
+    filtered(browser, "nothing")
+    browser.click(button)
+    assert browser.names[0] == "wrecked.png"
+    browser.back()
+    assert (browser.each("#filter, #kind", "it.value"), browser.names) == (["nothing", ""], [])
+
+
+def test_the_filter_takes_globs_and_paths_as_the_terminal_prints_them(browser, gallery):
+    browser.visit(gallery, fragment="#order=name")
+    expected = {
+        "*.obj": ["bare.obj", "open.obj", "shut.obj"],
+        "*.ob": [],
+        "tile?.png": ["tile9.png"],
+        "**/tile*.png": ["tile9.png", "tile10.png"],
+        "art/heroes/*.png": [ZOE],
+        "art/Heroes/": [ZOE],
+        "./art/tile9.png": ["tile9.png"],
+        "art/wrecked.png: error unreadable: a/b": ["wrecked.png"],
+        '"C:\\My Game\\art\\Heroes\\Zoe.png"': [ZOE],
+        "art/missing.png": [],
+        "(*[": [],
+    }
+    assert {text: filtered(browser, text) for text in expected} == expected
+
+
+def test_a_change_made_just_before_a_reload_is_kept(browser, gallery):
+    browser.visit(gallery)
+    type_and_reload = "filter.value = 'tile'; filter.dispatchEvent(new Event('input')); location.reload()"
+    browser.call("reloadBy", f"{{ const filter = document.querySelector('#filter'); {type_and_reload} }}")
+    browser.wait_for("document.querySelector('#count').value")
+    assert browser.names == ["tile9.png", "tile10.png"]
+
+
 def test_each_link_is_named_for_its_asset(browser, gallery):
     browser.visit(gallery)
     assert browser.each("article a", "it.querySelector('img').alt") == [f"View {name}" for name in browser.names[1:]]
@@ -161,11 +197,13 @@ def test_names_stay_text_and_their_files_load(browser, game):
 
     browser.visit(game / "out/index.html", fragment="#order=name")
     assert sorted(browser.names) == sorted([*names, "two\\nlines.png", "latin\ufffd.png", "atlas.png", "lost.obj"])
-    assert browser.each("main")[0].count(MARKUP) == 5  # as a file (twice), a frame, a shape, and a node in a warning
+    assert browser.each("main")[0].count(MARKUP) == 4  # It names a file twice, a shape and a node.
     browser.click("article a")
     for name in browser.names:
         assert (browser.viewed, "missing" in browser.text("#notes")) == (name, False)
-        assert browser.each("#controls")[0].count(MARKUP) == (3 if name == "atlas.png" else 0)  # tag, frame and shape
+        assert browser.each("#controls")[0].count(MARKUP) == (
+            3 if name == "atlas.png" else 0
+        )  # A tag, a frame and a shape.
         browser.press("ArrowRight")
     browser.press("Escape")
     browser.wait_for("[...document.images].every((image) => image.complete)")

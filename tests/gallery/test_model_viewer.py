@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 import trimesh
 
-from tests.gallery.pictures import ELL, extent
+from assetproc.gallery.colors import WHITE, shape_color
+from tests.conftest import REPOSITORY, Game
+from tests.gallery.pictures import ELL, blocks_obj, extent, where
 
 pytestmark = pytest.mark.browser
 
@@ -16,7 +18,7 @@ def without_axes(browser):
 
 
 def cells(mask, rows, columns):
-    """Which cells of a grid over the mask are set in their middles, as rows of text."""
+    """Lay a grid over the mask, and return rows of text that show which cells are set at their centres."""
     left, top, right, bottom = extent(mask)
     ys = (top + (np.arange(rows) + 0.5) * (bottom - top) / rows).astype(int)
     xs = (left + (np.arange(columns) + 0.5) * (right - left) / columns).astype(int)
@@ -75,7 +77,7 @@ def test_the_corner_view_is_not_mirrored(browser, gallery):
     browser.click_on("colliders")
     mask = covered(browser)
     left, _, right, bottom = extent(mask)
-    assert mask[bottom - 1].nonzero()[0].mean() < (left + right) / 2  # the foot at -X is the nearer, so the lower
+    assert mask[bottom - 1].nonzero()[0].mean() < (left + right) / 2  # The foot at -X is nearer, so it is lower.
 
 
 def test_a_cut_shows_where_the_colliders_are_solid(browser, gallery):
@@ -87,7 +89,7 @@ def test_a_cut_shows_where_the_colliders_are_solid(browser, gallery):
         return cells(stage.any(axis=2), 1, 4), tuple(stage[len(stage) // 2, stage.shape[1] // 2])
 
     assert cut_through("open.obj") == ("#..#", (0, 0, 0))
-    assert cut_through("shut.obj") == ("####", pytest.approx((74, 240, 150), abs=2))
+    assert cut_through("shut.obj") == ("####", pytest.approx(shape_color(0), abs=2))
 
 
 def test_a_model_with_no_triangles_says_so(browser, gallery):
@@ -114,3 +116,88 @@ def test_a_mesh_of_too_many_triangles_is_simplified_and_the_viewer_says_so(brows
     browser.click_on("Front")
     browser.click_on("box")
     assert covered(browser).sum() / size_of(browser).prod() == pytest.approx(np.pi * (2.5**2 - 1.5**2) / 25, abs=0.01)
+
+
+@pytest.fixture(scope="module")
+def robot(tmp_path_factory):
+    game = Game(tmp_path_factory.mktemp("robot"))
+    game.write("art/robot.glb", (REPOSITORY / "fixtures/models/robot.glb").read_bytes())
+    game.run("preview", "art", "--out", "out", "--clips", "--set", "model.bones=true", cwd=game.folder)
+    return game / "out/index.html"
+
+
+def labels(browser):
+    """Return the names that the stage draws when it is next redrawn."""
+    return browser.evaluate("""new Promise((resolve) => {
+        const [written, context] = [[], document.querySelector("#stage").getContext("2d")];
+        context.fillText = (text) => text.length > 1 && written.push(text);
+        viewer.stage.redraw();
+        requestAnimationFrame(() => resolve(delete context.fillText && written));
+    })""")
+
+
+def test_each_clip_has_a_colour_and_a_label(browser, robot):
+    browser.view(robot, "robot.glb")
+    browser.click_on("box")
+    browser.click_on("clips")
+    names = ["Walk, 1 s", "Swing, 0.75 s", "Leap, 1 s"]
+    assert browser.each(".shapes:not([hidden]) button") == labels(browser) == names
+    assert len(set(browser.each(".shapes:not([hidden]) button", "it.style.borderLeftColor"))) == 3
+    assert all(where(browser.stage, shape_color(index)).sum() > 100 for index in range(3))
+
+
+def test_a_bone_is_named_on_hover_and_on_focus_and_can_be_seen_alone(browser, robot):
+    browser.view(robot, "robot.glb")
+    for label in ("box", "Model", "Front", "bone capsules"):
+        browser.click_on(label)
+    assert labels(browser) == []
+    left, top, right, bottom = extent(covered(browser))
+    x = int(covered(browser)[top + 10].nonzero()[0].mean())
+    browser.act("mouse.move", x, int(top + 20 + browser.box("#stage")["top"]))
+    assert labels(browser) == ["Head"]
+
+    browser.act("mouse.move", 5, 5)
+    browser.press("Tab")
+    assert (labels(browser), where(browser.stage, WHITE).any()) == (["Hips"], True)
+    browser.click_on("Head")
+    browser.reload()
+    assert (labels(browser), extent(covered(browser))[3] < (top + bottom) / 2) == (["Head"], True)
+    browser.click_on("Head")
+    assert extent(covered(browser))[[0, 2, 3]].tolist() == [left, right, bottom]
+
+
+@pytest.mark.parametrize("turn", [lambda it: it.drag(120, 40), lambda it: it.click_on("Side")], ids=["drag", "button"])
+def test_a_model_turns_about_what_one_zoomed_in_on(browser, game, turn):
+    game.write("art/far.obj", blocks_obj(((0, 0, 0), (1, 1, 1)), ((40, 0, 30), (1, 1, 1))))
+    game.run("preview", "art", "--out", "out", "-j1")
+    browser.view(game / "out/index.html", "far.obj")
+    browser.click_on("box")
+    browser.click_on("Front")
+    _, top, right, bottom = extent(covered(browser))
+    x, y = int(right - 5), int(top + bottom) // 2
+    for _ in range(4):
+        browser.wheel(x, int(y + browser.box("#stage")["top"]), -150)
+    turn(browser)
+    assert covered(browser)[y - 2 : y + 3, x - 2 : x + 3].any()
+    assert size_of(browser).max() < 150  # Only the one cube is in view.
+
+
+def test_a_doorway_with_a_room_behind_it_is_open_only_if_it_is_not_solid_in_a_cut(browser, game):
+    walls = [((0, 0, 0), (1, 3, 6)), ((5, 0, 0), (1, 3, 6)), ((1, 0, 0), (4, 3, 1))]
+    front = [((1, 0, 5), (1, 3, 1)), ((4, 0, 5), (1, 3, 1))]
+    game.write("art/hut.obj", blocks_obj(*walls, *front, ((0, 3, 0), (6, 1, 6))))
+
+    def look(collider):
+        game.run("preview", "art", "--out", "out", "--collider", collider, "--set", "model.tolerance=0.01")
+        browser.view(game / "out/index.html", "hut.obj")
+        browser.click_on("Front")
+        tinted = browser.stage
+        browser.click_on("colliders")
+        is_tinted = (browser.stage != tinted)[len(tinted) // 2 + 40, tinted.shape[1] // 2].any()
+        browser.click_on("colliders")
+        browser.click_on("Top")
+        browser.act("mouse.click", *browser.middle("#controls [type=range]"))
+        return is_tinted, cells(covered(browser), 6, 6).split()[-1]
+
+    assert look("static") == (True, "##..##")  # From the front, the back wall's tint shows through the doorway.
+    assert look("hull") == (True, "######")

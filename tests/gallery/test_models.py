@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import shapely
 
-from assetproc.gallery.colors import BACKGROUND, PIECES, tint
+from assetproc.gallery.colors import BACKGROUND, shape_color, tint
 from assetproc.gallery.model.layers import layers_of, volume_layer
 from assetproc.gallery.model.triangles import simplified
 from assetproc.settings.model import ModelSettings
@@ -56,7 +56,7 @@ def test_nearer_faces_cover_farther_ones(preview):
 @pytest.mark.parametrize("volume", VOLUMES)
 def test_the_tightest_volume_surrounds_the_model(preview, volume):
     pixels, _ = preview(ELL, volumes=(volume,), rotate=(10, 25, 0))
-    lines = shapely.multipoints(np.argwhere(where(pixels, *PIECES))).convex_hull
+    lines = shapely.multipoints(np.argwhere(where(pixels, *map(shape_color, range(8))))).convex_hull
     model = shapely.multipoints(np.argwhere(clay(pixels))).convex_hull
     assert lines.buffer(2).contains(model)
     assert model.area > 0.1 * lines.area
@@ -83,13 +83,15 @@ def test_a_doorway_is_tinted_only_if_a_collider_shuts_it(preview, collider, summ
     pixels, figures = preview(WALL, collider=collider, tolerance=0.01)
     assert (figures.summary, figures.counts["pieces"]) == (f"1 geometry, colliders ({summary})", pieces)
     assert (gap_of(figures), figures.fit > 0.75) == (pytest.approx(gap, abs=0.02), not gap)
-    assert tuple(pixels[300, 300]) == (tint(BACKGROUND, PIECES[0]) if gap else BACKGROUND)  # This is in the doorway.
+    assert tuple(pixels[300, 300]) == (
+        tint(BACKGROUND, shape_color(0)) if gap else BACKGROUND
+    )  # This is in the doorway.
 
 
 def test_an_artists_collider_is_drawn_around_the_art_and_its_mesh_is_not(preview):
     text = blocks_obj(CUBE, ((-1, -1, -1), (3, 3, 3)), apart=True).replace("block1", "UBX_block0")
     pixels, figures = preview(text, collider="static")
-    art, collider = extent(clay(pixels)), extent(where(pixels, PIECES[0]))
+    art, collider = extent(clay(pixels)), extent(where(pixels, shape_color(0)))
     assert (art[2:] - art[:2]) / (collider[2:] - collider[:2]) == pytest.approx([1 / 3, 1 / 3], abs=0.02)
     assert figures.summary == "2 geometries, authored colliders (box)"
 
@@ -103,7 +105,7 @@ def test_an_artists_collider_is_not_said_to_have_no_gap(preview):
 def test_what_sticks_out_of_a_characters_capsule_is_in_view(preview):
     scarecrow = blocks_obj(((0, 0, 0), (1, 4, 1)), ((-4, 3, 0.4), (9, 0.2, 0.2)))
     pixels = preview(scarecrow, collider="character")[0]
-    (left, _, right, _), capsule = extent(clay(pixels)), extent(where(pixels, PIECES[0]))
+    (left, _, right, _), capsule = extent(clay(pixels)), extent(where(pixels, shape_color(0)))
     assert 10 < left < right < pixels.shape[1] - 10
     assert (capsule[2] - capsule[0]) / (right - left) == pytest.approx(1 / 7, abs=0.03)
 
@@ -127,13 +129,13 @@ def test_size_and_place_do_not_matter(preview, corner, size):
 @pytest.mark.parametrize("size", [(1, 0, 1), (1, 0, 0), (0, 0, 0)], ids=["floor", "line", "point"])
 def test_a_model_with_no_thickness_is_drawn(preview, size):
     pixels, figures = preview(blocks_obj(((1, 2, 3), size)))
-    assert where(pixels, PIECES[0]).any()
+    assert where(pixels, shape_color(0)).any()
     assert gap_of(figures) == pytest.approx(0, abs=1e-3)
 
 
 def test_a_rod_that_points_at_the_camera_is_drawn(preview):
     rod = blocks_obj(((0, 0, 0), (1e-4, 1e-4, 1)))
-    assert where(preview(rod, rotate=(-26, -36, 0), volumes=("obb",))[0], PIECES[0]).any()
+    assert where(preview(rod, rotate=(-26, -36, 0), volumes=("obb",))[0], shape_color(0)).any()
 
 
 def test_a_model_with_no_triangles_has_a_picture_but_no_fit(preview):
@@ -165,3 +167,8 @@ def test_a_models_card_shows_its_gap_in_place_of_a_fit(game):
     page = game.files("assetproc-preview")["index.html"].decode()
     assert float(re.search(r'class="loose"><dt>gap</dt><dd>(.*?)<', page)[1]) == pytest.approx(1, abs=0.02)
     assert "<dt>fit" not in page
+
+
+def test_a_cloud_of_specks_may_be_simplified_to_nothing():
+    specks = np.random.default_rng(0).uniform(-0.5, 0.5, (1, 200, 1, 3)).repeat(3, axis=2)
+    assert simplified(specks, 100).shape == (0, 3, 3)

@@ -127,3 +127,61 @@ def test_help_imports_no_heavy_library(command):
     modules = {line.split("|")[-1].strip() for line in imports.splitlines()}
     assert "click" in modules
     assert not modules & {"numpy", "rich", "PIL"}
+
+
+def test_warnings_that_belong_to_no_asset_are_on_the_page(game):
+    game.write("art/a.png", png())
+    game.write("art/assetproc.toml", '[[rule]]\nmatch = "<b>.png"\nsidecar = false')
+    game.write("art/notes.txt", "")
+    assert len(game.codes("preview", game / "art", "art/notes.txt", "--out", "out")) == 2
+    section = game.files("out")["index.html"].decode().partition("<section")[2].partition("</section>")[0]
+    assert "<b>warning unused-rule</b> assetproc.toml: rule 1, for &quot;&lt;b&gt;.png&quot;" in section
+    assert "<b>warning not-an-asset</b> notes.txt: " in section
+
+
+def pictured(game):
+    """Return the assets that have a picture in out/, after checking that each also has a script."""
+    files = game.files("out")
+    names = [name.removesuffix(".preview.png") for name in files if name.endswith(".preview.png")]
+    assert [f"{name}.preview.js" for name in names] == [name for name in files if name.endswith(".js")]
+    return names
+
+
+def test_the_pictures_of_deleted_assets_are_deleted(game):
+    for name in ("a.png", "b.png", "deep/c.png"):
+        game.write(f"art/{name}", png())
+    game.run("preview", "art", "--out", "out")
+    (game / "art/b.png").unlink()
+    shutil.rmtree(game / "art/deep")
+    assert game.report("preview", "art", "--out", "out")["summary"]["removed"] == 4
+    assert (pictured(game), (game / "out/deep").exists()) == (["a.png"], False)
+
+
+def test_the_pictures_of_assets_outside_the_run_stay(game):
+    for name in ("one/a.png", "one/b.png", "one/deep/c.png", "two/d.png"):
+        game.write(name, png())
+    game.run("preview", "one", "--out", "out")
+    game.run("preview", "one", "--out", "out", "--exclude", "b.png")
+    game.run("preview", "one/deep", "--root", "one", "--out", "out")
+    game.run("preview", "two", "--out", "out")  # This root has no a.png.
+    game.run("preview", "one/deep", "--out", "out")
+    assert pictured(game) == ["a.png", "b.png", "c.png", "d.png", "deep/c.png"]
+
+
+def test_files_that_assetproc_did_not_write_are_not_deleted(game):
+    for name in "abcd":
+        game.write(f"art/{name}.png", png())
+    game.run("preview", "art", "--out", "out")
+    mine = {
+        "b.png.preview.png": png(),
+        "c.png.preview.js": b"start();",
+        "d.png.preview.png": b"",
+        "e.png.preview.png": png(),
+    }
+    for name, data in mine.items():
+        game.write(f"out/{name}", data)
+    for name in "bcd":
+        (game / f"art/{name}.png").unlink()
+    game.run("preview", "art", "--out", "out")
+    assert mine.items() <= game.files("out").items()
+    assert not (game / "out/c.png.preview.png").exists()

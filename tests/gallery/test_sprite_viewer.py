@@ -74,10 +74,10 @@ def test_each_named_shape_has_a_switch_which_a_reload_keeps(browser, gallery):
 
     browser.view(gallery, "knight.png")
     assert drawn() == [True, True, True, True]
-    assert box_of(browser, NAMED[0])[1] > box_of(browser, RED)[3]  # the feet
-    browser.click_on("feet")
+    assert box_of(browser, NAMED[0])[1] > box_of(browser, RED)[3]  # These are the feet.
+    browser.click_on("feet (sensor)")
     assert drawn() == [True, False, True, True]
-    for label in ("Own shape", "Art", "head", "feet"):
+    for label in ("Own shape", "Art", "head", "feet (sensor)"):
         browser.click_on(label)
     browser.reload()
     assert drawn() == [False, True, False, False]
@@ -165,3 +165,70 @@ def test_after_a_new_cut_a_reload_shows_all_the_frames(browser, game):
     game.run("preview", "art", "--out", "out", "-j1", "--grid", "2x2")
     browser.reload()
     assert box_of(browser, BLUE)[0] > box_of(browser, RED)[2] + 20
+
+
+def test_the_tag_survives_a_reload_and_back_then_forward(browser, gallery):
+    browser.view(gallery, "walk.png")
+    browser.act("select", "#controls select", "sway")
+    browser.press(".")
+    browser.reload()
+    assert (browser.each("#controls select", "it.value"), frame_number(browser)) == (["sway"], 2)
+    browser.back()
+    browser.back(-1)
+    assert (browser.each("#controls select", "it.value"), frame_number(browser)) == (["sway"], 2)
+
+
+@pytest.mark.parametrize("control", ["[aria-label='Next frame']", ".switches label:last-child", "#zoom-in", "#fit"])
+def test_space_plays_after_a_control_has_been_clicked(browser, gallery, control):
+    browser.view(gallery, "walk.png")
+    browser.click(f"dialog {control}")
+    origin_switch = browser.each(".switches label:last-child input", "it.checked")
+    browser.press(" ")
+    assert (browser.text(".play"), browser.each(".switches label:last-child input", "it.checked")) == (
+        "Pause",
+        origin_switch,
+    )
+
+
+def test_space_still_presses_a_control_that_was_reached_with_tab(browser, gallery):
+    browser.view(gallery, "walk.png")
+    browser.click_on("Art")
+    browser.press("Tab", " ")
+    assert browser.text(".play") == "Play"
+    assert browser.each(".switches label:has(:not(:checked))") == ["Art", "Vertices"]
+
+
+def test_stepping_from_a_zoomed_sheet_goes_on_from_that_frame_at_that_scale(browser, game):
+    game.write("art/a.png", png("############ " * 2 + "######bb#### " * 2))
+    game.run("preview", "art", "--out", "out", "-j1", "--grid", "2x2")
+    browser.view(game / "out/index.html", "a.png")
+    left, top, right, bottom = box_of(browser, BLUE)
+    for _ in range(3):
+        browser.wheel(int(left + right) // 2, int((top + bottom) / 2 + browser.box("#stage")["top"]), -150)
+    zoomed = box_of(browser, BLUE)
+    assert frame_number(browser) == 9
+    browser.press(".")
+    assert frame_number(browser) == 10
+    assert box_of(browser, RED) == pytest.approx(zoomed, abs=2)
+
+
+def test_a_sensor_is_dashed_and_a_timeline_shows_the_frames_that_have_it(browser, game):
+    game.write("art/a.png", png(np.ones((16, 64))))
+    config = """sprite.grid = [16, 16]
+    sprite.shapes.body.shape = [2, 2, 12, 4]
+    [[rule]]
+    match = "a.png"
+    frames = [1, 2]
+    sprite.shapes.hit = { shape = [2, 10, 12, 4], sensor = true }"""
+    game.write("art/assetproc.toml", config)
+    game.run("preview", "art", "--out", "out", "-j1")
+    browser.view(game / "out/index.html", "a.png")
+    assert browser.each(".legend li") == ["body", "hit (sensor), frames 1-2"]
+    assert browser.each(".named :is(label, .when)") == ["body", "", "hit (sensor)", "frames 1-2"]
+    opacities = "[...it.getContext('2d').getImageData(0, 0, 4, 1).data].filter((_, at) => at % 4 === 3)"
+    assert browser.each(".timeline canvas", opacities) == [[255] * 4, [0, 255, 255, 0]]
+
+    browser.press(".")
+    stage = browser.stage
+    body, hit = (where(stage, color).mean(axis=1).max() for color in NAMED[:2])
+    assert hit / body == pytest.approx(0.5, abs=0.1)  # About half of a dashed line is drawn.

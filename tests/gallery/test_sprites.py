@@ -1,13 +1,18 @@
 import json
+from itertools import product
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 
 from assetproc.gallery.colors import NAMED, PIECES, WHITE
+from assetproc.gallery.drawing import draw
 from assetproc.gallery.sprite.picture import MARGIN
+from assetproc.kinds.jobs import AssetSpec
+from assetproc.kinds.process import measure_alone
 from assetproc.settings.sprite import SpriteSettings
-from tests.gallery.pictures import drawn, extent, where
+from tests.gallery.pictures import drawn, extent, viewer_data, where
 from tests.images import COLORS, blocks, marked, picture, png, saved
 from tests.kinds.sprite.configured import sprite_settings
 
@@ -115,7 +120,7 @@ def test_an_animation_looks_like_the_sheet_of_its_frames(preview):
     animation = saved(first, "PNG", save_all=True, append_images=[second])
     pixels, figures = preview(animation)
     assert (pixels == preview(png("##...... ##...bb. .....b.. ........"), grid=(4, 4))[0]).all()
-    assert (figures.summary.endswith("the loosest is a_1"), figures.fit) == (True, round(3 / 3.5, 4))
+    assert (figures.summary.endswith("frame 1, the loosest"), figures.fit) == (True, round(3 / 3.5, 4))
 
 
 def test_combined_frames_are_drawn_over_one_another(preview):
@@ -151,3 +156,34 @@ def test_an_empty_sprite_has_a_picture_but_no_fit(preview):
     pixels, figures = preview(png("... ..."))
     assert not where(pixels, *PIECES).any()
     assert (figures.fit, figures.counts["pieces"]) == (None, 0)
+
+
+def test_no_named_shape_has_a_colour_like_that_of_a_piece():
+    assert min(np.linalg.norm(np.subtract(named, piece)) for named, piece in product(NAMED, PIECES)) > 85
+
+
+@pytest.mark.parametrize(("columns", "rows"), [(20, 2), (2, 20), (5, 5)])
+@pytest.mark.parametrize("is_cut_by_tiled", [False, True])
+def test_a_tileset_keeps_the_columns_of_its_image(tmp_path, columns, rows, is_cut_by_tiled):
+    tileset = f"""<tileset name="a" tilewidth="4" tileheight="4" tilecount="{columns * rows}" columns="{columns}">
+    <image source="a.png" width="{4 * columns}" height="{4 * rows}"/></tileset>"""
+    (tmp_path / "a.tsx").write_text(tileset)
+    cut = (SpriteSettings(), ("a.tsx",)) if is_cut_by_tiled else (SpriteSettings(grid=(4, 4)),)
+    frames = viewer_data(tmp_path / "a.png", png(np.ones((4 * rows, 4 * columns))), *cut)["frames"]
+    assert [frame["corner"] for frame in frames] == [[5 * x, 5 * y] for y in range(rows) for x in range(columns)]
+
+
+def test_a_long_strip_of_frames_is_wrapped(tmp_path):
+    frames = viewer_data(tmp_path / "a.png", png(np.ones((4, 48))), SpriteSettings(grid=(4, 4)))["frames"]
+    assert [frame["corner"] for frame in frames] == [[5 * x, 5 * y] for y in range(3) for x in range(4)]
+
+
+@pytest.mark.parametrize("methods", [("character", "character"), ("tile", "hull")])
+def test_shapes_that_are_loose_on_purpose_are_not_rated(tmp_path, methods):
+    (tmp_path / "a.png").write_bytes(png(np.tile(blocks((16, 16), (0, 0, 2, 16), (0, 14, 16, 2)), (1, 2))))
+    spec = AssetSpec(str(tmp_path / "a.png"), SpriteSettings(grid=(16, 16)))
+    sprite = measure_alone(spec).record
+    assert draw(spec, sprite, []).figures.advice
+    frames = [replace(frame, method=method) for frame, method in zip(sprite.frames, methods, strict=True)]
+    figures = draw(spec, replace(sprite, frames=frames), []).figures
+    assert (figures.fit, figures.advice) == (None, [])

@@ -55,7 +55,7 @@ def test_a_double_click_opens_it_once_and_closes_it_once(browser, gallery):
     browser.visit(gallery, fragment="#filter=strip")
     browser.act("mouse.click", *browser.middle("article a"), {"count": 2})
     assert browser.viewed == "strip.png"
-    assert browser.each("#controls [type=checkbox]", "it.checked")[0]  # it has not gone on to open a frame
+    assert browser.each("#controls [type=checkbox]", "it.checked")[0]  # The second click has not opened a frame.
     browser.act("mouse.click", *browser.middle("#close"), {"count": 2})
     assert (browser.viewed, browser.focused) == (None, "strip.png")
 
@@ -69,13 +69,22 @@ def test_the_wheel_does_not_scroll_the_list_behind_it(browser, gallery):
     assert browser.evaluate("scrollY") == 0
 
 
-def test_each_asset_opens_whole(browser, gallery):
-    browser.view(gallery, "tile10.png")
-    whole = browser.stage
-    browser.press("+", "+", "Shift+ArrowDown")
-    assert (browser.stage != whole).any()
-    browser.press("ArrowLeft", "ArrowRight")
-    assert (browser.stage == whole).all()
+def test_each_asset_keeps_its_own_frame_zoom_and_switches(browser, gallery):
+    browser.view(gallery, "walk.png")
+    browser.press("ArrowLeft")
+    other = browser.stage
+    browser.press("ArrowRight")
+    browser.press(".", ".", "+", "Shift+ArrowDown")
+    browser.click_on("Vertices")
+    mine = browser.stage
+    browser.press("ArrowLeft")
+    assert (browser.stage == other).all()
+    browser.press("ArrowRight")
+    assert (browser.stage == mine).all()
+    assert (browser.text(".frame").split()[1], browser.each("#controls :not(:checked)[type=checkbox]", "1")) == (
+        "2",
+        [1, 1],
+    )
 
 
 def test_a_reload_keeps_the_open_asset_and_the_zoom_and_shows_the_new_art(browser, game):
@@ -103,7 +112,7 @@ def test_only_the_open_assets_data_is_read_and_the_viewer_says_if_it_is_missing(
     for name in ("index.html", "tile10.png.preview.png", "tile9.png.preview.png", "tile9.png.preview.js"):
         shutil.copy(gallery.with_name(name), tmp_path)
     browser.visit(tmp_path / "index.html", fragment="#filter=tile")
-    shutil.move(tmp_path / "tile9.png.preview.js", tmp_path / "tile10.png.preview.js")  # after the page has loaded
+    shutil.move(tmp_path / "tile9.png.preview.js", tmp_path / "tile10.png.preview.js")  # The page has loaded by now.
     browser.click("a[href^=tile9]")
     assert "missing or damaged" in browser.text("#notes")
     browser.press("ArrowRight")
@@ -115,7 +124,7 @@ def test_a_rule_is_copied_ready_to_paste(browser, gallery):
     rule = browser.each("pre")[0]
     browser.evaluate("""
         new MutationObserver(([change]) => (window.said ??= change.target.textContent))
-          .observe(document.querySelector(".copy"), { childList: true })""")  # it says so only for a moment
+          .observe(document.querySelector(".copy"), { childList: true })""")  # The button says so only for a moment.
     browser.click(".copy")
     browser.wait_for("window.said")
     assert browser.evaluate("said") == "Copied"

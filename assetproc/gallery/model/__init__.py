@@ -8,7 +8,7 @@ from PIL import Image
 from assetproc.diagnostics import Code
 from assetproc.engines.node_names import role_of
 from assetproc.files.sources import Sources
-from assetproc.gallery.figures import TIGHT, Figures, counted
+from assetproc.gallery.figures import TIGHT, Figures
 from assetproc.gallery.model.advice import model_advice
 from assetproc.gallery.model.layers import layers_of, volume_kinds
 from assetproc.gallery.model.picture import draw_picture, empty_picture
@@ -17,6 +17,7 @@ from assetproc.gallery.model.triangles import Space, model_triangles
 from assetproc.gallery.model.viewer import viewer_data
 from assetproc.kinds.jobs import AssetSpec
 from assetproc.kinds.model.scene import read_scene
+from assetproc.kinds.wording import counted
 from assetproc.sidecar.models import Box3, BoxCollider, Hull, HullCollider, MeshCollider, Model, OrientedBox
 from assetproc.sidecar.volumes import volumes_of
 
@@ -35,7 +36,9 @@ def preview(model: Model, spec: AssetSpec, warnings: list[Code]) -> tuple[Image.
 
     rater = Rater(model.box, scene, settings)
     # The gap of an artist's colliders is not measured. The record's 0 must not pass for a perfect fit.
-    rating = None if _has_authored(model) and not model.collider_gap else rater.rate(model)
+    is_unmeasured = _has_authored(model) and not model.collider_gap
+    # A character's capsule leaves out the arms and fills the space between the legs on purpose.
+    rating = None if is_unmeasured or settings.collider == "character" else rater.rate(model)
     tightest = volume_kinds(model)[0]
     shapes: Sequence[object] = model.colliders or [v for each in model.geometries for v in volumes_of(each, tightest)]
     figures = Figures(

@@ -8,28 +8,30 @@ from assetproc.sidecar.models import Model
 from assetproc.sidecar.volumes import VOLUMES, volumes_of
 
 _MAX_SHAPES = 1000  # More shapes than this in one layer would hide the model.
-_MAX_CLIPS = 200
 
 
 class Layer(NamedTuple):
     title: str
     shapes: Sequence[Wireframe]
     overall: Sequence[Wireframe] = ()  # The whole model's volume, which is drawn as a grey line around the shapes.
-    is_posed: bool = False  # Whether the shapes line up with the posed mesh, even if the sidecar has the bind pose.
+    # A layer of clips or bones is drawn over the posed mesh, and the viewer lists its shapes by name.
+    is_animated: bool = False
+    is_labelled: bool = False  # Whether the viewer always writes the names on the shapes.
 
 
 def layers_of(model: Model) -> list[Layer]:
     """Return the layers. The card shows the first: the colliders, or else the tightest volumes."""
-    layers = [_layer("colliders", list(map(wireframe, model.colliders)))] if model.colliders else []
+    colliders = [wireframe(each, f"{each.node or 'collider'} ({each.type})") for each in model.colliders or ()]
+    layers = [_layer("colliders", colliders)] if colliders else []
     layers += [volume_layer(model, kind) for kind in volume_kinds(model)]
-    if model.bones:
-        capsules = [wireframe(bone.capsule, bone.transform) for bone in model.bones if bone.capsule]
-        boxes = [wireframe(bone.box, bone.transform) for bone in model.bones]
-        layers += [_layer("bone capsules", capsules, is_posed=True), _layer("bone boxes", boxes, is_posed=True)]
     if model.clips and model.animated_box:
-        layers.append(_layer("all clips", [wireframe(model.animated_box)], is_posed=True))
-        for clip in model.clips[:_MAX_CLIPS]:
-            layers.append(_layer(f"clip {clip.name}, {clip.seconds:.3g} s", [wireframe(clip.box)], is_posed=True))
+        boxes = [wireframe(clip.box, f"{clip.name or '(no name)'}, {clip.seconds:.3g} s") for clip in model.clips]
+        overall = [wireframe(model.animated_box, "")]
+        layers.append(_layer("clips", boxes)._replace(overall=overall, is_animated=True, is_labelled=True))
+    capsules = [wireframe(bone.capsule, bone.name, bone.transform) for bone in model.bones or () if bone.capsule]
+    boxes = [wireframe(bone.box, bone.name, bone.transform) for bone in model.bones or ()]
+    for title, wires in {"bone capsules": capsules, "bone boxes": boxes}.items():
+        layers += [_layer(title, wires)._replace(is_animated=True)] if wires else []
     return layers
 
 
@@ -43,19 +45,19 @@ def volume_layer(model: Model, kind: str) -> Layer:
     if len(geometries) > _MAX_SHAPES:
         geometries = sorted(geometries, key=lambda geometry: -geometry.sphere.radius)[:_MAX_SHAPES]
     wires = [
-        wireframe(volume, geometry.transform if kind == "local_box" else None)
+        wireframe(volume, geometry.node, geometry.transform if kind == "local_box" else None)
         for geometry in geometries
         for volume in volumes_of(geometry, kind)
     ]
     # Nodes that were left at the origin often have identical volumes, and one of them is enough.
     distinct = {(wire.points.tobytes(), wire.edges.tobytes(), wire.radius): wire for wire in wires}
-    overall = list(map(wireframe, volumes_of(model, kind))) if len(model.geometries) > 1 else []
+    overall = [wireframe(volume, "") for volume in volumes_of(model, kind)] if len(model.geometries) > 1 else []
     return Layer(_title(kind, len(model.geometries)), list(distinct.values()), overall)
 
 
-def _layer(name: str, wires: list[Wireframe], is_posed: bool = False) -> Layer:
+def _layer(name: str, wires: list[Wireframe]) -> Layer:
     shown = wires if len(wires) <= _MAX_SHAPES else sorted(wires, key=lambda wire: -wire.size)[:_MAX_SHAPES]
-    return Layer(_title(name, len(wires)), shown, is_posed=is_posed)
+    return Layer(_title(name, len(wires)), shown)
 
 
 def _title(name: str, count: int) -> str:

@@ -3,13 +3,11 @@
 It paints from back to front, with no depth buffer. Long triangles and edges are split first, so that they sort well.
 """
 
-from itertools import cycle
-
 import numpy as np
 import shapely
 from PIL import Image, ImageDraw
 
-from assetproc.gallery.colors import BACKGROUND, CLAY, PIECES, tint
+from assetproc.gallery.colors import BACKGROUND, CLAY, shape_color, tint
 from assetproc.gallery.model.layers import Layer
 from assetproc.gallery.model.triangles import Space
 from assetproc.geometry.arrays import Floats, Indices
@@ -41,8 +39,8 @@ def draw_picture(triangles: Floats, layer: Layer, space: Space) -> Image.Image:
 
     image = Image.new("RGB", size.tolist(), BACKGROUND)
     pen, edges, edge_colors, rims = ImageDraw.Draw(image), [], [], []
-    for shape, shape_points, radius, color in zip(layer.shapes, points, radii, cycle(PIECES)):
-        pixels = shape_points * scale + shift
+    for index, shape in enumerate(layer.shapes):
+        pixels, radius, color = points[index] * scale + shift, radii[index], shape_color(index)
         edges.append(pixels[shape.longest_edges(_MAX_EDGES // len(points))])
         edge_colors += [color] * len(edges[-1])
         if shape.is_convex:  # The silhouette goes behind the mesh, so the tint shows only where the shape is loose.

@@ -37,28 +37,39 @@ def model_triangles(meshes: Sequence[Mesh], space: Space, notes: list[str]) -> F
 
 
 def simplified(batches: Iterable[Floats], limit: int) -> Floats:
-    """Join batches of triangles. Whenever there are more than `limit`, snap their corners to a coarser grid.
+    """Join batches of triangles. If there are more than `limit`, merge all the corners in each cell of a grid.
 
-    A heap of large triangles survives even the coarsest grid, so in that case only a sample of them is kept.
+    The grid gets coarser until few enough triangles remain. A heap of large triangles survives even the coarsest
+    grid, so in that case only a sample of them is kept.
     """
     kept: Floats = np.empty((0, 3, 3))
     grid, stride = 0, 1
     for batch in batches:
-        kept = np.concatenate([kept, _snapped(batch, grid)[::stride] if grid else batch])
+        kept = np.concatenate([kept, _survivors(batch, grid)[::stride] if grid else batch])
         while len(kept) > limit and grid != _COARSEST_GRID:
             grid = grid // 2 or _FINEST_GRID
-            kept = _snapped(kept, grid)
+            kept = _survivors(kept, grid)
         while len(kept) > limit:
             kept, stride = kept[::2], stride * 2
-    return kept
+    if not grid:
+        return kept
+    _, cells, counts = np.unique(_cell_ids(kept, grid).ravel(), return_inverse=True, return_counts=True)
+    means: Floats = np.column_stack([np.bincount(cells, values) / counts for values in kept.reshape(-1, 3).T])
+    return means[cells].reshape(-1, 3, 3)
 
 
-def _snapped(triangles: Floats, grid: int) -> Floats:
-    """Move each corner to the centre of its cell, and drop the triangles that have two corners in one cell."""
+def _survivors(triangles: Floats, grid: int) -> Floats:
+    """Return the triangles whose corners lie in three different cells."""
+    a, b, c = _cell_ids(triangles, grid).T
+    survivors: Floats = triangles[(a != b) & (b != c) & (c != a)]
+    return survivors
+
+
+def _cell_ids(triangles: Floats, grid: int) -> Floats:
+    """Return a number for the cell of each corner, as (n, 3)."""
     cells = np.floor(triangles * grid)
-    a, b, c = ((cells[..., 0] * 2**16 + cells[..., 1]) * 2**16 + cells[..., 2]).T
-    snapped: Floats = (cells[(a != b) & (b != c) & (c != a)] + 0.5) / grid
-    return snapped
+    ids: Floats = (cells[..., 0] * 2**16 + cells[..., 1]) * 2**16 + cells[..., 2]
+    return ids
 
 
 def _batches(meshes: Sequence[Mesh], space: Space) -> Iterator[Floats]:

@@ -1,9 +1,8 @@
 """Makes the data from which page/scenes/model/ draws a model. Points are normalised, and packed as 32-bit floats."""
 
-from itertools import cycle
 from typing import Any
 
-from assetproc.gallery.colors import LABEL, PIECES, Color
+from assetproc.gallery.colors import LABEL, Color, shape_color
 from assetproc.gallery.model.layers import Layer
 from assetproc.gallery.model.triangles import MAX_TRIANGLES, Space, simplified
 from assetproc.gallery.model.wireframes import Wireframe
@@ -15,7 +14,8 @@ _MIN_ALLOWANCE = 64  # A shape may keep this many triangles and edges, however m
 
 def viewer_data(meshes: list[Floats], layers: list[Layer], space: Space, notes: list[str]) -> object:
     """Return the data. `meshes` holds the model's triangles, and then the posed model's if those differ."""
-    encoded = [_layer(layer, space, notes) | {"mesh": len(meshes) - 1 if layer.is_posed else 0} for layer in layers]
+    posed = len(meshes) - 1
+    encoded = [_layer(layer, space, notes) | {"mesh": posed if layer.is_animated else 0} for layer in layers]
     return {"scene": "model", "notes": [*dict.fromkeys(notes)], "meshes": [*map(_packed, meshes)], "layers": encoded}
 
 
@@ -29,6 +29,7 @@ def _layer(layer: Layer, space: Space, notes: list[str]) -> dict[str, Any]:
         points = space.normalised(wire.points)
         max_triangles = max(_MIN_ALLOWANCE, int(triangle_share * len(wire.triangles)))
         return {
+            "name": wire.name,
             "color": color,
             "hasFaces": has_faces,
             "isSolid": wire.is_convex,
@@ -38,8 +39,9 @@ def _layer(layer: Layer, space: Space, notes: list[str]) -> dict[str, Any]:
             "capsule": wire.radius and {"ends": points[[0, -1]].round(7).tolist(), "radius": wire.radius / space.size},
         }
 
-    shapes = [shape(wire, color, True) for wire, color in zip(layer.shapes, cycle(PIECES))]
-    return {"title": layer.title, "shapes": shapes + [shape(wire, LABEL, False) for wire in layer.overall]}
+    shapes = [shape(wire, LABEL, False) for wire in layer.overall]
+    shapes += [shape(wire, shape_color(index), True) for index, wire in enumerate(layer.shapes)]
+    return {"title": layer.title, "shapes": shapes, "isListed": layer.is_animated, "isLabelled": layer.is_labelled}
 
 
 def _packed(points: Floats) -> bytes:

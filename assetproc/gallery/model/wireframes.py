@@ -25,6 +25,7 @@ class Wireframe(NamedTuple):
     triangles: Indices
     radius: float = 0  # A sphere or a capsule reaches this far from its points.
     is_convex: bool = True  # A convex shape is solid, while a mesh collider is only a surface.
+    name: str = ""  # The viewer shows this when the pointer is over the shape.
 
     @property
     def size(self) -> float:
@@ -35,9 +36,9 @@ class Wireframe(NamedTuple):
         return self.edges[np.argsort(-lengths, kind="stable")[:count]]
 
 
-def wireframe(shape: VolumeRecord | models.Collider, transform: Matrix | None = None) -> Wireframe:
+def wireframe(shape: VolumeRecord | models.Collider, name: str, transform: Matrix | None = None) -> Wireframe:
     """Convert a shape. Under an uneven `transform` a round shape stays round, and grows by the largest scale."""
-    wire = _untransformed(shape)
+    wire = _untransformed(shape)._replace(name=name)
     if transform is None:
         return wire
     matrix = np.array(transform).reshape(4, 4).T

@@ -28,23 +28,26 @@ _FAINT_GROWTH = 1.5  # Faint pixels are blamed if they enlarge the art's box by 
 _SPARSE_FIT = 0.2  # A sprite with a lower fit is usually stars, rain or sparks.
 _MAX_RUNS = 3000  # A close outline takes about a millisecond for each horizontal run of solid pixels.
 _SMALL_SIDE = 32  # In a smaller frame, the automatic tolerance is already about one pixel.
+_AFTER_A_CUT = "The fit may then drop, because the card will show the fit of the loosest frame. To cut it:"
 _OUTLINE = {"sprite.method": "outline"}
 _CONCAVE = Advice("One convex polygon covers the art's dents and gaps. To follow them with several:", _OUTLINE)
 _SCENERY = Advice("If nothing collides with it, as with a backdrop or sparks:", {"sidecar": False})
 _FAINT = Advice(
-    "Nearly invisible pixels (pink) count as solid. To ignore them:", {"sprite.alpha_threshold": FAINT_ALPHA}
+    "Nearly invisible pixels (pink) count as solid. To ignore them, although the fit may then drop:",
+    {"sprite.alpha_threshold": FAINT_ALPHA},
 )
 
 
 def sprite_advice(sprite: Sprite, spec: AssetSpec, image: Frames, fits: Fits, warnings: list[Code]) -> list[Advice]:
     """Return the card's advice. If the image is cut into the wrong frames, nothing else matters until that is fixed."""
     if cut := _cutting_advice(spec, image, warnings):
-        return [cut]
+        return [Advice(f"{cut.text} {_AFTER_A_CUT}", cut.values)]
     settings, fit, index = spec.settings, fits.least, fits.loosest
     follows_art = not adjustments(settings) and not has_frame_rules(settings)
+    # Faint pixels count as art, so a halo may not show in the fit. The warning's advice is offered in any case.
     has_halo = Code.FAINT_PIXELS in warnings and follows_art and settings.alpha_threshold < FAINT_ALPHA
     if fit is None or index is None or fit >= TIGHT:
-        return [_FAINT] if has_halo else []  # Faint pixels count as art, so a halo does not lower the fit.
+        return [_FAINT] if has_halo else []
 
     candidates = list(_candidates(sprite.frames[index], settings))
     if has_halo or (fits.faint and _has_distant_faint_pixels(next(islice(cutouts(image, settings), index, None)))):
@@ -52,8 +55,10 @@ def sprite_advice(sprite: Sprite, spec: AssetSpec, image: Frames, fits: Fits, wa
     # The most common case needs no trial, because with the default settings an outline is tighter than a hull.
     has_defaults = follows_art and settings.tolerance == "auto" and not settings.polygon_budget
     is_sure = candidates == [_CONCAVE] and has_defaults and all(frame.method == "hull" for frame in sprite.frames)
-    advice = _CONCAVE if is_sure else _best(candidates, fit, spec, image)
-    return [advice, _SCENERY] if fit < _SPARSE_FIT else [advice]
+    advice = [_CONCAVE if is_sure else _best(candidates, fit, spec, image)]
+    if has_halo and _FAINT not in advice:
+        advice = [_FAINT, *advice] if advice[0].values else [_FAINT]
+    return [*advice, _SCENERY] if fit < _SPARSE_FIT else advice
 
 
 def _best(candidates: list[Advice], fit: float, spec: AssetSpec, image: Frames) -> Advice:
@@ -93,13 +98,13 @@ def _cutting_advice(spec: AssetSpec, image: Frames, warnings: list[Code]) -> Adv
         art = next(iter(image.pictures))
         guess, drawings = guess_frames(art.picture.image, art.masks.unmarked, name)
         if guess:
-            return Advice("This looks like a sprite sheet. To cut it into frames:", _grid_values(guess, settings))
-        return Advice(f"One shape covers {drawings:,} drawings. To give each its own:", {"sprite.grid": "islands"})
+            return Advice("This looks like a sprite sheet.", _grid_values(guess, settings))
+        return Advice(f"One shape covers {drawings:,} drawings. Each can be a frame.", {"sprite.grid": "islands"})
     if Code.BAD_SETTING in warnings and grid:
         art = next(iter(image.pictures))
         arguments = art.picture.image, art.masks.solid, name
         if grid_cuts_art(*arguments, grid) and (guess := guess_grid(*arguments)):
-            return Advice("The grid cuts through the drawings. To cut between them:", _grid_values(guess, settings))
+            return Advice("The grid cuts through the drawings.", _grid_values(guess, settings))
     return None
 
 

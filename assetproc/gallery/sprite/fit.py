@@ -16,7 +16,7 @@ _DEFAULTS = {key: getattr(SpriteSettings(), key) for key in _ADJUSTING_KEYS}
 
 
 class Fits(NamedTuple):
-    of_frames: list[float | None]  # A frame with no shape of its own has None.
+    of_frames: list[float | None]  # A frame has None if it has no shape of its own, or one that is loose on purpose.
     faint: float  # The share of all solid pixels that are nearly transparent.
 
     @property
@@ -31,13 +31,20 @@ class Fits(NamedTuple):
 
 def measure_fits(sprite: Sprite, image: Frames, settings: SpriteSettings) -> Fits:
     follows_art = not adjustments(settings) and not has_frame_rules(settings)
+    # These methods ignore the details of the art on purpose. In a tileset, a hull is the fallback of the method "tile".
+    unrated = ("character", "tile", "hull") if is_tileset(sprite, settings) else ("character",)
     fits, all_solid, all_faint = [], 0, 0
     for frame, cutout in zip(sprite.frames, cutouts(image, settings), strict=True):
         solid = int(np.count_nonzero(cutout.masks.solid))
-        fits.append(_fit(frame, cutout, solid, follows_art) if frame.polygons else None)
+        is_rated = frame.polygons and frame.method not in unrated
+        fits.append(_fit(frame, cutout, solid, follows_art) if is_rated else None)
         all_solid += solid
         all_faint += 0 if cutout.masks.faint is None else int(np.count_nonzero(cutout.masks.faint))
     return Fits(fits, round(all_faint / max(1, all_solid), 4))
+
+
+def is_tileset(sprite: Sprite, settings: SpriteSettings) -> bool:
+    return "tile" in (settings.method, *(frame.method for frame in sprite.frames))
 
 
 def adjustments(settings: SpriteSettings) -> dict[str, object]:

@@ -1,6 +1,7 @@
-"""Lays a sprite's frames out in rows, for both the card's picture and the viewer. Lengths are in the art's pixels."""
+"""Lays a sprite's frames out, for both the card's picture and the viewer. Lengths are in the art's pixels."""
 
 import math
+from itertools import pairwise
 from statistics import median_high
 from typing import NamedTuple
 
@@ -22,16 +23,40 @@ class Layout(NamedTuple):
     size: Size
 
 
-def lay_out(frames: list[Frame], columns: int | None) -> Layout:
-    """Lay the frames out in order. `columns` is the count in the image's own grid, if it has one."""
+def lay_out(frames: list[Frame], is_tileset: bool) -> Layout:
+    """Lay the frames out as they lie in the image if they form a grid there, and otherwise in rows, in their order."""
     bounds = list(map(_bounds, frames))
     gap = math.ceil(_GAP_SHARE * median_high(max(each[2:]) for each in bounds))
-    cells = [_union(bounds)] * len(frames) if columns else bounds  # Equal cells keep a grid's columns in line.
+    if _keeps_its_grid(frames, is_tileset):
+        (xs, width), (ys, height) = (_spread_out(frames, bounds, axis, gap) for axis in (0, 1))
+        return Layout(list(zip(xs, ys, strict=True)), bounds, gap, (width, height))
+    # Frames of one size get cells of one size, so that their columns line up.
+    cells = [_union(bounds)] * len(frames) if len({frame.size for frame in frames}) == 1 else bounds
     row_width = math.sqrt(_ASPECT * sum((width + gap) * (height + gap) for *_, width, height in cells))
-    if columns and row_width / 2 < columns * (cells[0][2] + gap) < row_width * 2:  # A long strip is wrapped instead.
-        row_width = columns * (cells[0][2] + gap)
     corners, size = in_rows([cell[2:] for cell in cells], row_width, gap)
     return Layout([(x - cell[0], y - cell[1]) for (x, y), cell in zip(corners, cells, strict=True)], bounds, gap, size)
+
+
+def _keeps_its_grid(frames: list[Frame], is_tileset: bool) -> bool:
+    """Tell whether the frames form a grid worth keeping. A single row or column is wrapped, unless it holds tiles."""
+    places = [(frame.rect[1], frame.rect[0]) for frame in frames]
+    if len(set(places)) < len(places):  # The frames of an animated image all have the same place.
+        return False
+    for axis in (0, 1):
+        starts, side = sorted({frame.rect[axis] for frame in frames}), min(frame.size[axis] for frame in frames)
+        if any(b - a < side for a, b in pairwise(starts)) or (len(starts) == 1 and not is_tileset):
+            return False
+    return is_tileset or (places == sorted(places) and len({frame.size for frame in frames}) == 1)
+
+
+def _spread_out(frames: list[Frame], bounds: list[Rect], axis: int, gap: int) -> tuple[list[int], int]:
+    """Move a grid's columns or rows apart. Return each frame's position on that axis, and the total length."""
+    before = max(-each[axis] for each in bounds)
+    after = max(each[axis] + each[axis + 2] - frame.size[axis] for frame, each in zip(frames, bounds, strict=True))
+    starts = sorted({frame.rect[axis] for frame in frames})
+    moved = {start: before + start - starts[0] + index * (before + gap + after) for index, start in enumerate(starts)}
+    positions = [moved[frame.rect[axis]] for frame in frames]
+    return positions, after + max(at + frame.size[axis] for at, frame in zip(positions, frames, strict=True))
 
 
 def in_rows(sizes: list[Size], row_width: float, gap: int) -> tuple[list[tuple[int, int]], Size]:

@@ -3,11 +3,12 @@
 import math
 from typing import Any
 
-from assetproc.gallery.colors import FAINT, Color
+from assetproc.gallery.colors import FAINT
 from assetproc.gallery.figures import percent, to_png
 from assetproc.gallery.sprite.art import FrameArt, pasted
 from assetproc.gallery.sprite.fit import Fits
 from assetproc.gallery.sprite.layout import Layout, in_rows, rings_of
+from assetproc.gallery.sprite.legend import NamedShape, is_sensor
 from assetproc.sidecar.sprites import Frame, Shape, Sprite
 
 MAX_FRAMES = 8192
@@ -22,7 +23,7 @@ def art_factor(frames: list[Frame]) -> int:
 
 
 def viewer_data(
-    sprite: Sprite, arts: list[FrameArt], factor: int, layout: Layout, fits: Fits, colors: dict[str, Color]
+    sprite: Sprite, arts: list[FrameArt], factor: int, layout: Layout, fits: Fits, named: list[NamedShape]
 ) -> object:
     """Return the data for the frames that `arts` holds. Their art is packed into one image."""
     notes = [f"The art is shown at 1/{factor} of its size. The shapes are exact."] if factor > 1 else []
@@ -44,7 +45,7 @@ def viewer_data(
         "factor": factor,
         "gap": layout.gap,
         "loosest": min(fits.loosest or 0, len(arts) - 1),
-        "named": [{"name": name, "color": color} for name, color in colors.items()],
+        "named": named,
         "tags": [tag for tag in sprite.tags or () if tag.last < len(arts)],
         "frames": [
             _frame(frame, art, fit) | {"rect": (*packed, *art.image.size), "corner": corner, "area": area}
@@ -71,5 +72,10 @@ def _frame(frame: Frame, art: FrameArt, fit: float | None) -> dict[str, Any]:
 
 
 def _shape(name: str | None, shape: Shape) -> dict[str, Any]:
-    one_way_box = shape.box if shape.physics and shape.physics.one_way else None
-    return {"name": name, "rings": rings_of(shape), "isRound": bool(shape.primitive), "oneWayBox": one_way_box}
+    return {
+        "name": name,
+        "rings": rings_of(shape),
+        "isRound": bool(shape.primitive),
+        "isSensor": is_sensor(shape),
+        "oneWayBox": shape.box if shape.physics and shape.physics.one_way else None,
+    }

@@ -23,3 +23,7 @@ function slider(label, max, value, onInput) {
   input.oninput = () => onInput(input.valueAsNumber);
   return input;
 }
+
+// A reload replaces every element, so the focus is saved as an index among the controls of a card or of the viewer.
+const controlsIn = (parent) => [...parent.querySelectorAll("a, button, input, select, [tabindex]")];
+const focusIndexIn = (parent) => controlsIn(parent).indexOf(document.activeElement);

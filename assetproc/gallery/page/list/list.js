@@ -5,7 +5,6 @@ const CARDS_AT_ONCE = 30;
 const LOOK_AHEAD = 2000; // Cards are added until they reach this many pixels below the window.
 const NAME_ORDER = new Intl.Collator("en", { numeric: true });
 
-const searchable = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replaceAll("\\", "/");
 const withCommas = (number) => number.toLocaleString("en");
 
 function cardOf(article) {
@@ -14,23 +13,17 @@ function cardOf(article) {
   return { article, name, searched: searchable(name), link, picture: link?.getAttribute("href").split("?")[0] };
 }
 
-function comparison(order) {
-  if (order === "") return () => 0; // The page already has the loosest fit first, and sorting is stable.
-  if (order === "name") return (a, b) => NAME_ORDER.compare(a.name, b.name);
-  return (a, b) => (b.article.dataset[order] ?? 0) - (a.article.dataset[order] ?? 0);
-}
-
 class List {
   #main = byId("cards");
+  #order = "";
   cards = [...this.#main.children, ...byId("more").content.children].map(cardOf);
   chosen = [];
 
   choose({ filter, kind, order }) {
-    const words = searchable(filter).split(/\s+/);
-    this.chosen = this.cards
+    this.#order = order;
+    this.chosen = matchingCards(this.cards, filter)
       .filter((card) => !kind || card.article.classList.contains(kind))
-      .filter((card) => words.every((word) => card.searched.includes(word)))
-      .sort(comparison(order));
+      .sort((a, b) => (order === "name" ? NAME_ORDER.compare(a.name, b.name) : this.sortKey(a) - this.sortKey(b)));
     const total = `${withCommas(this.cards.length)} ${this.cards.length === 1 ? "asset" : "assets"}`;
     const isAll = this.chosen.length === this.cards.length;
     byId("count").value = isAll ? total : `${withCommas(this.chosen.length)} of ${total}`;
@@ -40,6 +33,11 @@ class List {
     this.fillWindow();
   }
 
+  // Returns the number that the chosen order sorts by. It is 0 for every card if the order is by name.
+  sortKey({ article: { dataset } }) {
+    return this.#order ? -(dataset[this.#order] ?? 0) : Number(dataset.rank ?? 0);
+  }
+
   fillWindow() {
     const isShort = () => this.#main.getBoundingClientRect().bottom < innerHeight + LOOK_AHEAD;
     while (this.#main.childElementCount < this.chosen.length && isShort()) {
@@ -47,28 +45,27 @@ class List {
     }
   }
 
-  // The scroll position is kept as an index, because a card that has just been fixed moves far away.
-  get place() {
-    const index = this.chosen.findIndex((card) => card.article.getBoundingClientRect().bottom > 0);
-    return index < 0 || scrollY === 0 ? null : { index, top: this.chosen[index].article.getBoundingClientRect().top };
+  isInView({ article }) {
+    const { top, bottom } = article.getBoundingClientRect();
+    return bottom > document.querySelector("header").offsetHeight && top < innerHeight;
   }
 
-  set place({ index, top }) {
-    const card = this.chosen[index] ?? this.chosen.at(-1);
-    if (!card) return;
-    this.#reach(card);
-    scrollBy(0, card.article.getBoundingClientRect().top - top);
+  // Scrolls until the card is `top` pixels below the top of the window, or else just below the header.
+  scrollToCard(card, top) {
+    this.#layOutAround(card);
+    if (top === undefined) card.article.scrollIntoView();
+    else scrollBy(0, card.article.getBoundingClientRect().top - top);
   }
 
-  focus(card) {
+  // Scrolls as little as possible to bring the card's picture into view.
+  reveal(card) {
     if (!this.chosen.includes(card)) return;
-    this.#reach(card);
-    card.link.focus({ preventScroll: true });
-    card.link.scrollIntoView({ block: "nearest" });
+    this.#layOutAround(card);
+    (card.link ?? card.article).scrollIntoView({ block: "nearest" });
   }
 
-  // Adds the card to the document. The browser only estimates off-screen cards' heights, so lay out its neighbours.
-  #reach(card) {
+  // The browser only estimates the heights of off-screen cards, so it must lay out those near a card that we scroll to.
+  #layOutAround(card) {
     const index = this.chosen.indexOf(card);
     this.#extendPast(index);
     for (const { article } of this.chosen.slice(Math.max(0, index - CARDS_AT_ONCE), index + CARDS_AT_ONCE)) {

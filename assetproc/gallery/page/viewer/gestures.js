@@ -29,7 +29,7 @@ function followPointers(stage) {
   });
   canvas.addEventListener("pointermove", (event) => {
     const from = pointers.get(event.pointerId);
-    if (!from) return;
+    if (!from) return stage.scene?.hover?.(event.offsetX, event.offsetY);
     const to = { x: event.offsetX, y: event.offsetY };
     const other = [...pointers.values()].find((point) => point !== from);
     pointers.set(event.pointerId, to);
@@ -41,6 +41,7 @@ function followPointers(stage) {
   for (const type of ["pointerup", "pointercancel"]) {
     canvas.addEventListener(type, (event) => pointers.delete(event.pointerId));
   }
+  canvas.addEventListener("pointerleave", () => stage.scene?.hover?.());
   canvas.addEventListener("click", (event) => {
     if (travel <= MAX_CLICK_TRAVEL) stage.scene?.click?.(...stage.scenePoint(event.offsetX, event.offsetY));
   });

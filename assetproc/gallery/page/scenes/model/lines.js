@@ -24,6 +24,14 @@ function drawEdges(context, viewport, shapes, meshBuffer) {
   }
 }
 
+// Outlines one shape in white, including the parts that the model hides.
+function drawHighlight(context, viewport, { edges, capsule }) {
+  const [points, path] = [project(edges, viewport), new Path2D()];
+  for (let at = 0; at < points.length; at += 3) path[at % 6 ? "lineTo" : "moveTo"](points[at], points[at + 1]);
+  if (capsule) traceCapsule(project(capsule.ends.flat(), viewport), capsule.radius * viewport.scale, path);
+  Object.assign(context, { strokeStyle: cssColor(WHITE), lineWidth: 2 }).stroke(path);
+}
+
 // Adds each part of the edge to `paths.visible` or `paths.hidden`. A part that is cut away or off screen is skipped.
 function traceEdge([x, y, z, endX, endY, endZ], buffer, bias, paths) {
   const [dx, dy, dz] = [endX - x, endY - y, endZ - z];

@@ -9,19 +9,46 @@ const TINT_OF_CUT = 0.8;
 class SurfacePainter {
   meshBuffer = null;
   shapeBuffer = null;
+  #viewport = null; // This and `#shapes` are those of the last picture, which the buffers still hold.
+  #shapes = [];
   #image = null;
   #canvas = element("canvas", {});
 
   // `mesh` may be null. Everything that is nearer than the depth `cut` is left out.
   draw(context, viewport, mesh, shapes, cut) {
+    [this.#viewport, this.#shapes] = [viewport, shapes];
     this.#resize(viewport);
     this.meshBuffer.clear(cut);
     this.shapeBuffer.clear(cut);
     if (mesh) this.meshBuffer.drawTriangles(project(mesh, viewport), 0, false);
-    shapes.forEach((shape, id) => this.shapeBuffer.drawTriangles(project(shape.triangles, viewport), id, shape.isSolid));
+    for (const [id, { triangles, isSolid }] of shapes.entries()) {
+      this.shapeBuffer.drawTriangles(project(triangles, viewport), id, isSolid);
+    }
     this.#blend(shapes, DEPTH_BIAS * viewport.scale, mesh ? TINT_OVER_BACKGROUND : TINT_OF_CUT);
     this.#canvas.getContext("2d").putImageData(this.#image, 0, 0);
     context.drawImage(this.#canvas, 0, 0);
+  }
+
+  // Returns the nearest shape at a point on the canvas, even if the model hides it, or else null.
+  shapeAt(x, y) {
+    const buffer = this.shapeBuffer;
+    const pixel = buffer && Math.floor(y) * buffer.width + Math.floor(x);
+    return buffer?.shades[pixel] ? this.#shapes[buffer.ids[pixel]] : null;
+  }
+
+  // Finds the drawn point that is nearest on screen to a point of the scene. Returns it in the model's space, or null.
+  surfacePointNear([sceneX, sceneY]) {
+    if (!this.#viewport) return null;
+    const { axes: [right, down, near], scale, left, top, width } = this.#viewport;
+    const buffer = this.meshBuffer.shades.some(Boolean) ? this.meshBuffer : this.shapeBuffer;
+    let [nearest, nearestDistance] = [null, Infinity];
+    for (let pixel = 0; pixel < buffer.shades.length; pixel++) {
+      if (!buffer.shades[pixel]) continue;
+      const x = ((pixel % width) + 0.5 - left) / scale, y = (Math.floor(pixel / width) + 0.5 - top) / scale;
+      const distance = (x - sceneX) ** 2 + (y - sceneY) ** 2;
+      if (distance < nearestDistance) [nearest, nearestDistance] = [[x, y, buffer.depths[pixel] / scale], distance];
+    }
+    return nearest && right.map((_, at) => nearest[0] * right[at] + nearest[1] * down[at] + nearest[2] * near[at]);
   }
 
   #resize({ width, height }) {

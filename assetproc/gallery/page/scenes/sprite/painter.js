@@ -30,9 +30,6 @@ function pathOf(rings) {
 
 const ringOfBox = ({ min, max }) => [min, [max[0], min[1]], max, [min[0], max[1]]];
 
-// Returns the key of a shape's switch. The prefix keeps a shape named "art" apart from the switch for the art.
-const switchKey = (name) => (name === null ? "own" : `shape:${name}`);
-
 // Returns a function that draws one frame, with its top-left corner at (0, 0). `isShown` takes the key of a switch.
 function framePainter(context, { images, factor, named }, scale, isShown) {
   const chequers = chequerboard(context, scale);
@@ -42,7 +39,8 @@ function framePainter(context, { images, factor, named }, scale, isShown) {
     Object.assign(context, { fillStyle }).fill(path);
   }
 
-  function stroke(path, color, width) {
+  function stroke(path, color, width, isDashed = false) {
+    context.setLineDash(isDashed ? [7 * lineUnit, 6 * lineUnit] : []);
     Object.assign(context, { strokeStyle: cssColor(color), lineWidth: width * lineUnit }).stroke(path);
   }
 
@@ -56,10 +54,11 @@ function framePainter(context, { images, factor, named }, scale, isShown) {
   }
 
   // The first named shapes get the widest lines, so that two shapes on the same edge both show.
-  function piecesOf({ name, rings, isRound }) {
+  function piecesOf({ name, rings, isRound, isSensor }) {
     const place = named.findIndex((each) => each.name === name);
     return rings.map((ring, index) => ({
       path: pathOf([ring]),
+      isSensor,
       vertices: isRound ? [] : ring,
       color: named[place]?.color ?? PIECES[index % PIECES.length],
       width: name === null ? 2 : Math.max(2, 3.5 - place),
@@ -78,7 +77,7 @@ function framePainter(context, { images, factor, named }, scale, isShown) {
     if (isShown("slices")) stroke(pathOf(frame.slices.map(ringOfBox)), SLICE, 1.5);
     // A dark edge keeps a line visible on art of the same colour.
     for (const { path, width } of pieces) stroke(path, INK, width + 1.5);
-    for (const { path, color, width } of pieces) stroke(path, color, width);
+    for (const { path, color, width, isSensor } of pieces) stroke(path, color, width, isSensor);
     if (isShown("own")) stroke(pathOf(frame.outlines), WHITE, 1);
     for (const { oneWayBox } of shapes) {
       if (oneWayBox) stroke(pathOf([ringOfBox(oneWayBox).slice(0, 2)]), WHITE, 5);

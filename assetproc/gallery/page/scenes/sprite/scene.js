@@ -1,18 +1,7 @@
-// The scene for a sprite. It shows all the frames as a sheet, or one frame at a time.
-// Rectangles are [left, top, width, height], in the art's pixels.
+// The scene for a sprite. It shows all the frames as a sheet, or one frame at a time. Its units are the art's pixels.
 
 const MIN_PIXELS_ACROSS = 4; // At the highest zoom, this many pixels of the art span the stage.
-const LABEL_HEIGHT = 13; // In screen pixels.
-
-const moved = ([left, top, width, height], [x, y]) => [left + x, top + y, width, height];
-const overlap = ([ax, ay, aw, ah], [bx, by, bw, bh]) => ax <= bx + bw && bx <= ax + aw && ay <= by + bh && by <= ay + ah;
-const longerSide = ([, , width, height]) => Math.max(width, height);
-
-function union(rects) {
-  const [left, top] = [0, 1].map((axis) => Math.min(...rects.map((rect) => rect[axis])));
-  const [right, bottom] = [0, 1].map((axis) => Math.max(...rects.map((rect) => rect[axis] + rect[axis + 2])));
-  return [left, top, right - left, bottom - top];
-}
+const NUMBER_HEIGHT = 13; // A frame's number needs this many screen pixels under the frame.
 
 SCENES.sprite = async (sprite, stage, view) => {
   for (const key in sprite.images) sprite.images[key] = await decodeImage(sprite.images[key]);
@@ -22,31 +11,34 @@ SCENES.sprite = async (sprite, stage, view) => {
 class SpriteScene {
   #sprite;
   #stage;
+  #view;
   #player;
   #sheetSwitch;
+  #namedRows;
   #cells; // The frames that are drawn, each as { index, corner, rect }.
 
   constructor(sprite, stage, view) {
     const count = sprite.frames.length;
     this.#sprite = sprite;
     this.#stage = stage;
-    this.view = { hidden: [], ...view };
-    // The saved frame means nothing if the image has since been cut differently.
-    if (this.view.count !== count) Object.assign(this.view, { count, frame: sprite.loosest, isSheet: count > 1 });
+    this.#view = view;
+    view.hidden ??= [];
+    // The saved frame and camera mean nothing if the image has since been cut differently.
+    if (view.count !== count) Object.assign(view, { count, frame: sprite.loosest, isSheet: count > 1, camera: null });
 
-    this.#player = new Player(sprite, this.view.frame, () => this.#showSheet(false));
-    this.#sheetSwitch = checkbox("All frames", this.view.isSheet, (isOn) => this.#showSheet(isOn));
-    const switches = div("switches", ...this.#switches());
-    this.controls = [switches];
+    this.#player = new Player(sprite, view, (index) => this.#showFrame(index));
+    this.#sheetSwitch = checkbox("All frames", view.isSheet, () => this.#toggleSheet());
+    const [rows, switches] = spriteSwitches(sprite, view, () => stage.redraw());
+    this.#namedRows = div("", ...rows);
+    this.controls = [this.#namedRows, div("switches", ...(count > 1 ? [this.#sheetSwitch] : []), ...switches)];
     if (count > 1) {
-      switches.prepend(this.#sheetSwitch);
       this.controls.unshift(...this.#player.controls);
       this.help = { Frames: "Comma and full stop step. Space plays.", Sheet: "F shows all. Click a frame to open it." };
       this.keys = {
         ",": () => this.#player.step(-1),
         ".": () => this.#player.step(1),
         " ": () => this.#player.toggle(),
-        f: () => this.#showSheet(!this.view.isSheet),
+        f: () => this.#toggleSheet(),
       };
     }
     this.#arrange();
@@ -61,73 +53,81 @@ class SpriteScene {
   }
 
   click(x, y) {
-    const cell = this.#cells.find(({ rect }) => overlap(rect, [x, y, 0, 0]));
-    if (cell && this.view.isSheet) this.#player.goTo(cell.index);
+    const cell = this.#cells.find(({ rect }) => distanceTo(rect, x, y) === 0);
+    if (!cell || !this.#view.isSheet) return;
+    this.#player.goTo(cell.index);
+    this.#stage.fit();
   }
 
-  draw(context, viewport) {
-    const { scale, left, top, width, height } = viewport;
+  // Zooming in on the sheet makes that frame the current one, so that stepping and playing start from it.
+  lookAt(x, y) {
+    if (!this.#view.isSheet || this.#stage.camera.zoom <= 1) return;
+    const distances = this.#cells.map(({ rect }) => distanceTo(rect, x, y));
+    this.#view.frame = distances.indexOf(Math.min(...distances));
+    this.#updateControls();
+  }
+
+  draw(context, { scale, left, top, width, height }) {
     const visible = [-left, -top, width, height].map((length) => length / scale);
-    const paint = framePainter(context, this.#sprite, scale, (key) => !this.view.hidden.includes(key));
+    const paint = framePainter(context, this.#sprite, scale, (key) => !this.#view.hidden.includes(key));
     for (const { index, corner, rect } of this.#cells.filter((cell) => overlap(cell.rect, visible))) {
       context.save();
       context.transform(scale, 0, 0, scale, left + corner[0] * scale, top + corner[1] * scale);
       paint(this.#sprite.frames[index]);
       context.restore();
-      if (this.view.isSheet) this.#label(context, index, moved(rect.map((n) => n * scale), [left, top]), scale);
+      if (this.#view.isSheet) this.#label(context, index, moved(rect.map((n) => n * scale), [left, top]), scale);
     }
   }
 
   // Writes a frame's number under it if there is room, and draws a box around the current frame.
   #label(context, index, [x, y, width, height], scale) {
     Object.assign(context, { strokeStyle: cssColor(WHITE), lineWidth: 1, fillStyle: cssColor(LABEL) });
-    if (index === this.view.frame) context.strokeRect(x - 3.5, y - 3.5, width + 7, height + 7);
-    if (this.#sprite.gap * scale >= LABEL_HEIGHT) context.fillText(index, x, y + height + LABEL_HEIGHT);
+    if (index === this.#view.frame) context.strokeRect(x - 3.5, y - 3.5, width + 7, height + 7);
+    if (this.#sprite.gap * scale >= NUMBER_HEIGHT) context.fillText(index, x, y + height + NUMBER_HEIGHT + 1);
   }
 
-  #showSheet(isSheet) {
-    const changesLayout = isSheet !== this.view.isSheet;
-    if (isSheet) this.#player.stop();
-    Object.assign(this.view, { isSheet, frame: this.#player.index });
-    this.#sheetSwitch.control.checked = isSheet;
+  #toggleSheet() {
+    this.#player.stop();
+    this.#view.isSheet = !this.#view.isSheet;
     this.#arrange();
-    if (changesLayout) this.#stage.fit();
-    else this.#stage.changed();
+    this.#stage.fit();
+  }
+
+  // Shows one frame alone. If the sheet was zoomed in, the frame takes the current frame's place, at the same scale.
+  #showFrame(index) {
+    const [stage, { isSheet: wasSheet, frame }] = [this.#stage, this.#view];
+    const { corner, origin } = this.#sprite.frames[frame];
+    const originOnCanvas = stage.canvasPoint([corner[0] + origin[0], corner[1] + origin[1]]);
+    const { scale } = stage.viewport();
+    Object.assign(this.#view, { isSheet: false, frame: index });
+    this.#arrange();
+    if (!wasSheet) return stage.redraw();
+    const zoom = (stage.camera.zoom * scale) / stage.viewport().scale;
+    if (stage.camera.zoom <= 1 || zoom < MIN_ZOOM) return stage.fit();
+    stage.camera.zoom = zoom;
+    stage.moveScenePoint([0, 0], originOnCanvas);
   }
 
   // Sets the cells and the bounds. A single frame is placed with its origin at (0, 0), so an animation holds still.
   #arrange() {
-    const { frames } = this.#sprite;
+    const [{ frames }, { isSheet, frame }] = [this.#sprite, this.#view];
     const cellOf = (index) => {
-      const corner = this.view.isSheet ? frames[index].corner : frames[index].origin.map((length) => -length);
+      const corner = isSheet ? frames[index].corner : frames[index].origin.map((length) => -length);
       return { index, corner, rect: moved(frames[index].area, corner) };
     };
-    const cells = (this.view.isSheet ? [...frames.keys()] : this.#player.sequence).map(cellOf);
-    this.#cells = this.view.isSheet ? cells : [cellOf(this.view.frame)];
+    const cells = (isSheet ? [...frames.keys()] : [frame, ...this.#player.sequence]).map(cellOf);
+    this.#cells = isSheet ? cells : [cells[0]];
     this.bounds = union(cells.map(({ rect }) => rect));
     // The frames of an atlas can differ greatly in size, and then each one is fitted to the stage by itself.
-    const typicalSide = cells.map(({ rect }) => longerSide(rect)).sort((a, b) => a - b)[cells.length >> 1];
-    if (!this.view.isSheet && longerSide(this.bounds) > 2 * typicalSide) this.bounds = this.#cells[0].rect;
+    const sides = cells.slice(1).map(({ rect }) => longerSide(rect)).sort((a, b) => a - b);
+    if (!isSheet && longerSide(this.bounds) > 2 * sides[sides.length >> 1]) this.bounds = cells[0].rect;
+    this.#updateControls();
   }
 
-  #switches() {
-    const { frames, named, images } = this.#sprite;
-    const switches = [
-      frames.some(({ shapes }) => shapes[0]?.name === null) && ["own", "Own shape", PIECES[0]],
-      ...named.map(({ name, color }) => [switchKey(name), name, color]),
-      ["art", "Art"],
-      ["vertices", "Vertices"],
-      ["origin", "Origin"],
-      images.faint && ["faint", "Faint pixels", FAINT],
-      frames.some(({ markers }) => markers.length) && ["markers", "Markers", MARKER],
-      frames.some(({ slices }) => slices.length) && ["slices", "Slices", SLICE],
-    ];
-    return switches.filter(Boolean).map(([key, label, color]) => {
-      const onChange = (isOn) => {
-        this.view.hidden = isOn ? this.view.hidden.filter((each) => each !== key) : [...this.view.hidden, key];
-        this.#stage.changed();
-      };
-      return checkbox(label, !this.view.hidden.includes(key), onChange, color);
-    });
+  #updateControls() {
+    const { isSheet, frame, count } = this.#view;
+    this.#sheetSwitch.control.checked = isSheet;
+    this.#namedRows.style.cssText = `--frame: ${frame}; --frames: ${count}`;
+    this.#player.updateControls();
   }
 }

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from contextlib import closing, suppress
+from contextlib import closing
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from assetproc.files.paths import prefix_of, relative_path, relative_prefix
 from assetproc.files.writing import write_marked
 from assetproc.gallery.cards import Card
 from assetproc.gallery.drawing import SCRIPT_SUFFIX, Drawn, draw, is_viewer_script
-from assetproc.gallery.figures import Figures, read_figures
+from assetproc.gallery.figures import Figures
 from assetproc.gallery.gallery import gallery_page, is_gallery
 from assetproc.kinds.jobs import AssetSpec
 from assetproc.kinds.process import decode_result
@@ -52,10 +52,9 @@ def preview(request: Request, progress: Progress) -> tuple[Outcome, str | None]:
         asset = measured.asset
         warnings = [found.code for found in measured.diagnostics if found.code not in asset.settings.ignore]
         inputs, (picture, script) = measured.inputs + " ".join(warnings).encode(), _paths(out, asset)
-        if stamps.is_current(picture, inputs) and stamps.is_current(script, inputs):
-            with suppress(OSError):
-                figures[asset.path] = read_figures(picture)
-        if asset.path not in figures:
+        if picture in drawn_before and stamps.is_current(picture, inputs) and stamps.is_current(script, inputs):
+            figures[asset.path] = drawn_before[picture]
+        else:
             outdated.append((asset, inputs))
             tasks.append(_Task(asset.spec, measured.encoded_result, warnings))
         return []
@@ -74,6 +73,7 @@ def preview(request: Request, progress: Progress) -> tuple[Outcome, str | None]:
 
     paths = [path for asset in plan.assets for path in _paths(out, asset)]
     with OutputStamps(plan.project.cache_dir, paths) as stamps, PictureLog(plan.project, request.destination) as log:
+        drawn_before = log.figures_of([path for path in paths if path.endswith(PREVIEW_SUFFIX)])
         measure_each(plan.assets, reuse_or_queue, plan.project, tally, progress)
         with closing(in_workers(_steps, tasks, [a.path for a, _ in outdated], request.jobs, progress)) as answers:
             for index, answer in answers:

@@ -1,4 +1,4 @@
-"""The figures and advice on an asset's card. They are stored in its picture, so an unchanged asset is not read."""
+"""The figures and advice on an asset's card. A copy is stored in its picture, and marks that file as ours."""
 
 import io
 from typing import Any

@@ -85,9 +85,10 @@ def error(code: Code, message: str, path: str = "") -> Diagnostic:
 class AssetError(Exception):
     """One asset fails, and the run goes on."""
 
-    def __init__(self, code: Code, message: str) -> None:
+    def __init__(self, code: Code, message: str, path: str = "") -> None:
+        """`path` names the file that is to blame, if it is not simply the asset."""
         super().__init__(message)
-        self.code = code
+        self.code, self.path = code, path
 
 
 class UsageError(Exception):

@@ -17,12 +17,13 @@ _CAN_UPDATE = [name for name, (_, each) in EXPORTS.items() if each.can_update]
 @click.argument("target", type=click.Choice(list(EXPORTS)), metavar="TARGET")
 @click.option("--out", "destination", type=options.FOLDER, metavar="DIR", help="The folder to write in.")
 @click.option("--update", is_flag=True, help="For tiled: write into your own .tsx or .tsj. It needs no --out.")
+@click.option("--dry-run", is_flag=True, help="With --update: say how many tiles would change, and write nothing.")
 @options.formats
 @options.selection
 @options.measuring
 @options.log
 @options.reporting
-def export(target: str, destination: str | None, update: bool, **shared: Unpack[options.Options]) -> int:
+def export(target: str, destination: str | None, update: bool, dry_run: bool, **shared: Unpack[options.Options]) -> int:
     """Write the shapes of the sprites and models in the form that TARGET reads.
 
     They are the shapes that build gives, but no build is needed first. Only bundle takes --format.
@@ -32,9 +33,11 @@ def export(target: str, destination: str | None, update: bool, **shared: Unpack[
 
     if update and target not in _CAN_UPDATE:
         raise UsageError(f"--update is only for {' and '.join(_CAN_UPDATE)}; leave it out for {target}")
+    if dry_run and not update:
+        raise UsageError("--dry-run is only for --update; add that, or leave it out")
     if destination is None and not update:
         raise UsageError("no folder to write in was given; add --out DIR")
     request = options.request_from(shared, None if destination is None else destination or ".")
     with options.terminal_for(shared) as terminal:
-        outcome = (update_tilesets if update else export)(request, terminal, target)
+        outcome = update_tilesets(request, terminal, target, dry_run) if update else export(request, terminal, target)
     return terminal.finish(request, outcome)

@@ -30,6 +30,9 @@ class Terminal(Progress):
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._stop_bar()
+
+    def _stop_bar(self) -> None:
         if self._bar:
             self._bar.stop()
             self._bar = None
@@ -38,6 +41,11 @@ class Terminal(Progress):
         if self._shows_progress:
             self._bar = self._bar or _start_bar()
             self._bar.update(self._bar.task_ids[0], completed=done, total=total)
+
+    def tell(self, path: str, what: str) -> None:
+        if not self._quiet:
+            self._stop_bar()
+            click.echo(about(path, what), err=self._report_on_stdout)
 
     def explain(self, path: str, what: str) -> None:
         if self.is_verbose:

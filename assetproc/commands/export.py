@@ -69,8 +69,7 @@ def write_one(target: FileForEach[Any], out: str, measured: Measured, progress: 
     folder = os.path.join(out, *asset.place.from_root.split("/"))
     if asset.is_in_doubt and any(os.path.exists(folder + asset.name + ending) for ending in target.endings):
         return []
-    seen_from_there = relative_prefix(asset.place.source, folder) + asset.name
-    files, omissions = target.render(OneAsset(measured.record, asset.settings, seen_from_there, _has_tileset(asset)))
+    files, omissions = target.render(seen_from(folder, measured))
     found = not_exported(omissions)
     for ending in target.endings:
         path = folder + asset.name + ending
@@ -82,10 +81,12 @@ def write_one(target: FileForEach[Any], out: str, measured: Measured, progress: 
     return found
 
 
-def _has_tileset(asset: Asset) -> bool:
-    """Every other kind of description but Unity's wins over a tileset."""
-    names = [name.lower() for name in asset.spec.atlases if not name.lower().endswith(".meta")]
-    return bool(names) and all(name.endswith((".tsx", ".tsj")) for name in names)
+def seen_from(folder: str, measured: Measured) -> OneAsset[Any]:
+    """Return the asset as an exporter takes it, for a file that lies in that folder."""
+    asset, result = measured.asset, measured.result
+    path = relative_prefix(asset.place.source, folder) + asset.name
+    chosen = frozenset(result.chosen_frames)
+    return OneAsset(measured.record, asset.settings, path, result.is_tileset, result.has_clear_pixels, chosen)
 
 
 def not_exported(omissions: Iterable[str]) -> list[Diagnostic]:

@@ -3,13 +3,13 @@
 import os
 from collections import defaultdict
 
-from assetproc.commands.export import check_format, expressible, load_target, not_exported, write_one
+from assetproc.commands.export import check_format, expressible, load_target, not_exported, seen_from, write_one
 from assetproc.diagnostics import Code, Diagnostic, error
 from assetproc.engines import EXPORTS
 from assetproc.engines.engine import Engine
-from assetproc.engines.exporting.target import FileForEach, OneAsset, Updated
+from assetproc.engines.exporting.target import FileForEach, Updated
+from assetproc.engines.exporting.updating import count_tiles
 from assetproc.files.editing import edit_file
-from assetproc.files.paths import relative_prefix
 from assetproc.files.sources import portable_name
 from assetproc.files.writing import unwritable
 from assetproc.pipeline.measure import Measured
@@ -21,7 +21,7 @@ from assetproc.project.plan import Plan
 from assetproc.project.request import Request
 
 
-def update_tilesets(request: Request, progress: Progress, name: str) -> Outcome:
+def update_tilesets(request: Request, progress: Progress, name: str, is_dry_run: bool = False) -> Outcome:
     """Write each image's shapes into its tilesets. Given a destination, an image that has none gets a new one there."""
     (engine, _), target = EXPORTS[name], load_target(name)
     assert isinstance(target, FileForEach)
@@ -33,7 +33,7 @@ def update_tilesets(request: Request, progress: Progress, name: str) -> Outcome:
         tilesets = _tilesets_of(measured.asset, engine, plan)
         for tileset in () if measured.asset.is_in_doubt else tilesets:
             by_tileset[tileset].append(measured)
-        if damaged := plan.index.damaged_files_of(measured.asset.path):
+        if damaged := measured.asset.damaged_files:
             return [
                 error(
                     Code.UNWRITABLE, f"its shapes are not written while '{portable_name(damaged[0].path)}' is damaged"
@@ -42,7 +42,7 @@ def update_tilesets(request: Request, progress: Progress, name: str) -> Outcome:
         if tilesets:
             return []
         if request.destination:
-            return write_one(target, request.destination, measured, progress)
+            return [] if is_dry_run else write_one(target, request.destination, measured, progress)
         remedy = (
             f"add it to a tileset that has a file of its own in {engine.title}, give --out for a new one, or exclude it"
         )
@@ -50,7 +50,7 @@ def update_tilesets(request: Request, progress: Progress, name: str) -> Outcome:
 
     measure_each(expressible(plan.assets, name, ("sprite",), tally, progress), gather, plan.project, tally, progress)
     for path, images in sorted(by_tileset.items()):
-        _update_file(path, images, engine, tally, progress)
+        _update_file(path, images, engine, is_dry_run, tally, progress)
     return finish(request, plan.assets, tally)
 
 
@@ -64,20 +64,18 @@ def _tilesets_of(asset: Asset, engine: Engine, plan: Plan) -> list[str]:
     return cutting or [path for path in tilesets if os.path.dirname(os.path.realpath(path)) == folder] or tilesets
 
 
-def _update_file(path: str, images: list[Measured], engine: Engine, tally: Tally, progress: Progress) -> None:
-    folder = os.path.dirname(path) or "."
-    assets = [
-        OneAsset(each.record, each.asset.settings, relative_prefix(each.asset.place.source, folder) + each.asset.name)
-        for each in images
-    ]
+def _update_file(
+    path: str, images: list[Measured], engine: Engine, is_dry_run: bool, tally: Tally, progress: Progress
+) -> None:
+    assets = [seen_from(os.path.dirname(path) or ".", each) for each in images]
     attempts: list[Updated] = []
 
     def change(old: bytes) -> bytes:
         attempts.append(engine.module("edit").update(old, assets, path))
-        return attempts[-1].data
+        return old if is_dry_run else attempts[-1].data
 
     try:
-        is_changed = edit_file(path, change)
+        edit_file(path, change)
     except OSError as fault:
         tally.note([unwritable(path, fault, "edit")])
         return
@@ -85,7 +83,10 @@ def _update_file(path: str, images: list[Measured], engine: Engine, tally: Tally
         tally.note([error(Code.UNWRITABLE, f"cannot edit it ({fault}); save it again in {engine.title}", path)])
         return
 
-    for measured, messages in zip(images, attempts[-1].omissions, strict=True):
+    updated = attempts[-1]
+    for measured, messages in zip(images, updated.omissions, strict=True):
         tally.note_asset(measured.asset, not_exported(f"in '{portable_name(path)}', {each}" for each in messages))
-    for note in [*attempts[-1].notes, *(["updated"] if is_changed else [])]:
-        progress.explain(path, note)
+    changed = f"{'would change' if is_dry_run else 'changed'} {count_tiles(updated.changed_tiles)}"
+    progress.tell(path, "; ".join([changed, *updated.notes]))
+    for detail in updated.details:
+        progress.explain(path, detail)

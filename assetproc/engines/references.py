@@ -57,6 +57,7 @@ class Reference(Struct, frozen=True, gc=False):
     use: Use = Use()
     is_editable: bool = False  # The file is a tileset that `export --update` can write shapes into.
     via: tuple[str, ...] = ()  # These other project files had to be read to work the use out.
+    set_id: int | None = None  # References of one file that have the same id are frames of one animated sprite.
 
 
 class StatedUse(NamedTuple):
@@ -66,6 +67,7 @@ class StatedUse(NamedTuple):
     files: list[str]  # A file that states the use several times is listed as often.
     via: list[str]  # These other files had to be read to work the use out.
     editable_by: str  # This names the engine whose `export --update` can write into `files`, if any can.
+    sets: list[int]  # Images that have a number here in common are frames of one animated sprite.
 
 
 def model_use(**values: Any) -> Use:

@@ -3,11 +3,13 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from assetproc.files.paths import prefix_of
+from assetproc.files.sources import folded_name
 from assetproc.files.writing import is_temporary
 
 _NEVER_ENTERED = ("__MACOSX", "node_modules")
@@ -68,6 +70,24 @@ class Listings:
                     pending.appendleft((prefix + name + os.sep, target, linked, may_repeat))
                 elif not leads_back_up:
                     pending.append((prefix + name + os.sep, target, True, bool(out) and not linked))
+
+    def glob(self, prefix: str, parts: list[str]) -> Iterator[str]:
+        """Yield the files that match a glob, given as its parts between slashes, in any letter case.
+
+        The paths start from the folder, and have forward slashes.
+        """
+        part, *rest = parts
+        folder = self.folder(prefix)
+        if part == "**":
+            for below in self.walk(prefix or "."):
+                start = below.prefix[len(prefix) :].replace(os.sep, "/")
+                yield from (start + path for path in self.glob(below.prefix, rest or ["*"]))
+        elif part in (".", "") and rest:
+            yield from self.glob(prefix, rest)
+        else:
+            names = [".."] if part == ".." else folder.folders if rest else folder.files
+            for name in (each for each in names if each == part or fnmatchcase(folded_name(each), folded_name(part))):
+                yield from (f"{name}/{path}" for path in self.glob(prefix + name + os.sep, rest)) if rest else [name]
 
 
 def _read_folder(prefix: str) -> Folder:

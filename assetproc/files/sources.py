@@ -36,6 +36,7 @@ class Sources:
         self._folder, self.file_name = os.path.split(path)
         self.name = portable_name(self.file_name)
         self.input_files: list[InputFile] = []
+        self._way = ""  # This leads from the folder that the input files' paths start from to this asset's folder.
 
     def read(self, limit: int | None = None) -> bytes:
         """Return the asset's own bytes, or only the first `limit` of them."""
@@ -57,9 +58,15 @@ class Sources:
                 Code.MISSING_REFERENCE, f"cannot open '{portable_name(reference)}' ({cause}); {remedy}"
             ) from None
 
+    def of_dependency(self, reference: str) -> "Sources":
+        """Return the Sources of another asset, given its path from this one's folder. What it reads counts as ours."""
+        other = Sources(os.path.join(self._folder, reference))
+        other.input_files, other._way = self.input_files, os.path.join(self._way, os.path.dirname(reference))
+        return other
+
     def _read(self, reference: str, label: str, limit: int | None = None) -> bytes:
         # Noted first as no file can ever be, so that one which cannot be read now is tried again next time.
-        self.input_files.append(file := InputFile(os.fsencode(reference), -1, b"", None))
+        self.input_files.append(file := InputFile(os.fsencode(os.path.join(self._way, reference)), -1, b"", None))
         data, file.stamp = _read_file(os.path.join(self._folder, reference), label, limit)
         file.size, file.digest = len(data), hashlib.sha256(data).digest()
         if not data:

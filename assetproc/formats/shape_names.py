@@ -3,11 +3,17 @@
 import re
 
 _SENSOR_WORDS = ("hitbox", "hurtbox")
-_SHAPE_WORDS = (*_SENSOR_WORDS, "pushbox", "collision", "collider")
+_BODY_WORDS = ("collision", "collider")
+_SHAPE_WORDS = (*_SENSOR_WORDS, "pushbox", *_BODY_WORDS)
 
 
 def is_named_as_shape(name: str) -> bool:
     return (name.startswith("@") and name != "@") or letters_of(name).startswith(_SHAPE_WORDS)
+
+
+def is_named_as_body(name: str) -> bool:
+    """Tell whether the shape is the sprite's solid part, which takes the place of the shape around its art."""
+    return letters_of(name).startswith(_BODY_WORDS)
 
 
 def is_named_as_sensor(name: str) -> bool:

@@ -42,6 +42,9 @@ class Result(Struct, frozen=True, array_like=True, gc=False):
     diagnostics: list[Diagnostic]
     stripped: bytes | None = None  # A sprite's image without its markers, as a PNG.
     decisions: list[str] = []  # These say what decided a sprite's cut and origin, for `show` and -v.
+    is_tileset: bool = False  # The project or a guess says that a sprite's frames are tiles.
+    has_clear_pixels: bool = False  # Some frame of a sprite has a pixel that is not solid.
+    chosen_frames: list[int] = []  # The user chose these frames' shapes, by a setting or by drawing them.
 
 
 def cite(source: int | str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from types import ModuleType
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from assetproc.engines.references import StatedUse
 from assetproc.kinds.jobs import AssetSpec
@@ -23,8 +23,14 @@ class Referrers(Protocol):
 
     def uses_of(self, prefix: str, name: str) -> list[StatedUse]: ...
 
+    def files_matching(self, prefix: str, globs: Sequence[str]) -> list[str]: ...
 
-def _no_names(*_: object) -> tuple[str, ...]:
+
+T = TypeVar("T")
+Planner = Callable[[str, str, Settings, Referrers], T]  # This takes an asset's folder, file name and settings.
+
+
+def _nothing(*_: object) -> tuple[str, ...]:
     return ()
 
 
@@ -33,12 +39,17 @@ class Kind(NamedTuple):
 
     name: str  # This also names the kind's package, its table in the config, and its package in the gallery.
     extensions: frozenset[str]
-    # This takes an asset's folder, its file name and its settings, and asks the index for whatever else it needs.
-    specify: Callable[[str, str, Settings, Referrers], AssetSpec]
+    specify: Planner[AssetSpec]
+    # This returns the other assets that the asset is made from, by their paths from its folder.
+    dependencies: Planner[Sequence[str]] = _nothing
+    # This returns the files that only serve the asset and so get no sidecar, such as masks, by paths from its folder.
+    helper_files: Planner[Sequence[str]] = _nothing
+    # This tells by its bytes whether a helper file is an asset in its own right after all.
+    stands_alone: Callable[[bytes], bool] | None = None
+    # This returns the name of the asset's group, if it has one. The assets of a group are the members of one job.
+    group: Callable[[Settings], str | None] | None = None
     # This returns the suffixes of the files that a build writes for an asset, besides its sidecars.
-    extra_outputs: Callable[[Settings], tuple[str, ...]] = _no_names
-    # This takes an asset's file name and settings. It returns the files that only serve that asset, such as masks.
-    helper_files: Callable[[str, Settings], Sequence[str]] = _no_names
+    extra_outputs: Callable[[Settings], tuple[str, ...]] = _nothing
     # This tells by its first bytes whether a file with one of the `shared_extensions` belongs to another program.
     is_foreign: Callable[[bytes], bool] | None = None
     shared_extensions: frozenset[str] = frozenset()

@@ -80,7 +80,7 @@ def _attempt(step: Callable[[Any], Any], work: _Work) -> _Work:
         try:
             work.value = step(work.value)
         except AssetError as fault:
-            work.value, work.error = None, error(fault.code, str(fault))
+            work.value, work.error = None, error(fault.code, str(fault), fault.path)
         except MemoryError:
             work.value, work.error = None, OUT_OF_MEMORY
     return work

@@ -1,16 +1,19 @@
-"""What a run tells while it goes."""
+"""How a command reports its progress while it runs."""
 
 
 class Progress:
-    """Hears how a run is going. This one says nothing, and the terminal's overrides it."""
+    """Receives the messages of a run. This base class ignores them, and the terminal's subclass prints them."""
 
     is_verbose = False  # Explanations that take work to prepare are left out unless this is set.
 
     def advance(self, done: int, total: int) -> None:
-        """Called before slow work starts, and as each piece of it ends."""
+        """Move the progress bar. This is called before slow work starts, and as each piece of it ends."""
+
+    def tell(self, path: str, what: str) -> None:
+        """Report a result that the summary does not show, such as how many tiles were changed."""
 
     def explain(self, path: str, what: str) -> None:
-        """Why an asset was measured, or a file written or removed."""
+        """Say, under -v, why an asset was measured or why a file was written or removed."""
 
     def alert(self, path: str, what: str) -> None:
-        """What the user should hear unasked, though it is no fault: that an asset is taking long."""
+        """Say something that is not an error but should be seen at once, such as that an asset is taking long."""

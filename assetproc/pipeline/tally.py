@@ -48,6 +48,6 @@ class Tally:
         return Report(
             ok=not any(diagnostic.severity in failing for diagnostic in self._diagnostics),
             summary=replace(self.summary, failed=len(self._failed)),
-            diagnostics=sorted(self._diagnostics, key=lambda diagnostic: diagnostic.path),
+            diagnostics=sorted(dict.fromkeys(self._diagnostics), key=lambda diagnostic: diagnostic.path),
             records=dict(sorted(self.records.items())),
         )

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from assetproc.diagnostics import Diagnostic
 from assetproc.engines.references import StatedUse
 from assetproc.files.sources import InputFile, portable_name
 from assetproc.kinds.jobs import AssetSpec, Job
@@ -39,14 +40,19 @@ class Asset(Struct, frozen=True, gc=False):
     job: Job
     member: int = 0  # This is the asset's index among the job's members.
     uses: Sequence[StatedUse] = ()  # These are the ways in which the game's project uses the asset.
-    # The asset seems to be used by a project file that is damaged, so its record may be wrong.
-    is_in_doubt: bool = False
+    # These are the warnings for the damaged project files that seem to use an asset of the job.
+    damaged_files: Sequence[Diagnostic] = ()
     related_uses: Sequence[StatedUse] = ()  # These are the uses of the job's other members and dependencies.
 
     @property
     def from_root(self) -> str:
         """The asset's path as an export, the gallery or a config names it."""
         return portable_name(self.place.from_root + self.name)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether the record may be wrong because a project file is damaged, so that existing outputs must stay."""
+        return bool(self.damaged_files)
 
     @property
     def spec(self) -> AssetSpec:

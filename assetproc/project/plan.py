@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from assetproc.diagnostics import Code, Diagnostic, error
 from assetproc.files.paths import prefix_of, relative_path, relative_prefix
-from assetproc.kinds.jobs import Job
 from assetproc.kinds.kind import Kind
 from assetproc.project.assets import Asset, Place
-from assetproc.project.file_names import BUILD_SUFFIXES, SIDECAR_SUFFIXES, checked_kind, source_of
+from assetproc.project.file_names import BUILD_SUFFIXES, checked_kind, source_of
 from assetproc.project.folders import Visit, below_root, visits
 from assetproc.project.index import Index
 from assetproc.project.index.helper_files import path_key
+from assetproc.project.jobs import assets_in, with_groups_joined
 from assetproc.project.project import Project
 
 
@@ -43,7 +43,7 @@ def make_plan(project: Project) -> Plan:
             plan.diagnostics.append(visit)
         else:
             _add_folder(plan, visit, handled[os.path.abspath(visit.sources.prefix)])
-    plan.assets.sort(key=attrgetter("path"))
+    plan.assets = with_groups_joined(project, plan.index, sorted(plan.assets, key=attrgetter("path")))
     plan.diagnostics += _damaged_project_files(plan)
     plan.diagnostics += project.unused_rules((asset.from_root for asset in plan.assets), not plan.unlisted_sources)
     return plan
@@ -53,7 +53,10 @@ def plan_one_file(project: Project, folder: str, name: str) -> Plan:
     """Plan to measure one file, unless it is excluded. The file gets no output, so it may lie outside the root."""
     plan, prefix = Plan(project, Index(project)), prefix_of(folder or ".")
     if (kind := checked_kind(prefix, name)) and project.selected(prefix, [name]):
-        plan.assets = [replace(asset, suffixes=()) for asset in _assets(plan, Place(prefix, "", ""), {name: kind})]
+        plan.assets = [
+            replace(asset, suffixes=()) for asset in assets_in(project, plan.index, Place(prefix, "", ""), {name: kind})
+        ]
+        plan.assets = with_groups_joined(project, plan.index, plan.assets)
         plan.diagnostics += _damaged_project_files(plan)
     return plan
 
@@ -70,7 +73,7 @@ def _add_folder(plan: Plan, visit: Visit, handled: set[str]) -> None:
     kinds = {name: found[name] for name in project.selected(prefix, list(found)) if name not in helpers}
     if kinds and project.request.destination:
         below_root(project, prefix)  # This refuses a folder that lies outside the root.
-    assets = _assets(plan, place, kinds)
+    assets = assets_in(project, plan.index, place, kinds)
     plan.assets += assets
 
     warnings = plan.index.atlas_warnings(prefix)
@@ -85,26 +88,11 @@ def _add_folder(plan: Plan, visit: Visit, handled: set[str]) -> None:
     _add_leftovers(plan, visit, kinds, handled, sorted(set(visit.outputs.files) - wanted - handled))
 
 
-def _assets(plan: Plan, place: Place, kinds: dict[str, Kind]) -> list[Asset]:
-    settings_of = plan.project.settings_in(place.source)
-    sidecars = tuple(SIDECAR_SUFFIXES[format] for format in plan.project.formats)
-    assets = []
-    for name, kind in kinds.items():
-        path, uses = place.source + name, plan.index.uses_of(place.source, name)
-        # The commonest use is laid down last, so that it wins.
-        settings = settings_of(name, tuple([each for stated in reversed(uses) for each in stated.use.settings]))
-        suffixes = sidecars + kind.extra_outputs(settings) if settings.sidecar else ()
-        job = Job((kind.specify(place.source, name, settings, plan.index),))
-        is_in_doubt = bool(plan.index.damaged_files_of(path))
-        assets.append(Asset(path, name, place, kind, settings, suffixes, job, uses=uses, is_in_doubt=is_in_doubt))
-    return assets
-
-
 def _damaged_project_files(plan: Plan) -> Iterator[Diagnostic]:
     """Warn of each damaged project file that lies under the PATHs, or that seems to use one of the run's assets."""
     if not plan.assets or not plan.index.damaged_files:
         return
-    affected = Counter(each for asset in plan.assets for each in plan.index.damaged_files_of(asset.path))
+    affected = Counter(each for asset in plan.assets for each in asset.damaged_files)
     # A damaged atlas file has been reported already, or will fail its image.
     reported = {path_key(found.path) for found in plan.diagnostics}
     reported |= {path_key(asset.place.source + name) for asset in plan.assets for name in asset.spec.atlases}

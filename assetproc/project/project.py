@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 
 from assetproc.diagnostics import Code, Diagnostic, UsageError, warning
 from assetproc.engines.references import Setting
-from assetproc.files.listing import Listings
-from assetproc.files.paths import DiskSpelling, expand_path, relative_path, relative_prefix
-from assetproc.project.config.file import NO_CONFIG, find_config, read_config
+from assetproc.files.listing import Folder, Listings
+from assetproc.files.paths import DiskSpelling, expand_path, prefix_of, relative_path, relative_prefix
+from assetproc.project.config.file import NO_CONFIG, Rule, find_config, read_config
 from assetproc.project.config.globs import Matcher, compile_globs, index_globs
 from assetproc.project.config.values import RunSettings, asset_settings, checked, run_settings
 from assetproc.project.request import Request
@@ -67,10 +67,20 @@ class Project:
             return True
         return not self._takes_back and any(excludes(relative_prefix(path, base)) for base, excludes in self._excludes)
 
+    def asset_folders(self, with_root: bool = True) -> list[Folder]:
+        """List each folder under the root or the PATHs once. A PATH that is a file stands for its own folder."""
+        tops = [*self.paths, *([self.root] if with_root else [])]
+        folders = [
+            each for top in filter(os.path.isdir, tops) for each in self.listings.walk(top, self.skips_folder, self.out)
+        ]
+        beside_files = {os.path.dirname(path) or "." for path in self.paths if not os.path.isdir(path)}
+        folders += [self.listings.folder(prefix_of(folder)) for folder in sorted(beside_files)]
+        return list({os.path.realpath(folder.prefix or "."): folder for folder in reversed(folders)}.values())
+
     def selected(self, prefix: str, names: list[str]) -> list[str]:
         """Those files of a folder that `include` and `exclude` let through."""
         if self._includes:
-            start = self._from_config(prefix)
+            start = self.path_from_config(prefix)
             names = [name for name in names if self._includes(start + name)]
         return self.not_excluded(prefix, names)
 
@@ -82,7 +92,7 @@ class Project:
 
     def settings_in(self, prefix: str) -> Callable[..., Settings]:
         """Return a function from the name of a file in that folder, and perhaps its Defaults, to its settings."""
-        rules, start = self.config.rules, self._from_config(prefix)
+        rules, start = self.config.rules, self.path_from_config(prefix)
 
         def settings_of(name: str, defaults: Defaults = ()) -> Settings:
             path = start + name
@@ -104,17 +114,25 @@ class Project:
 
     def where_set(self, key: str) -> str:
         """Name the place from which a setting that is not at its default has come."""
-        return "the command line" if key in self._overrides or not self.config.path else self.config.path
+        return "the command line" if self.is_on_command_line(key) or not self.config.path else self.config.path
 
-    def stated_masks(self) -> set[str]:
-        """Every `mask` that is set anywhere, as it is written."""
+    def stated_values(self, key: str) -> set[str]:
+        """Return every text that a key such as "sprite.mask" is set to anywhere, in a named shape too, or in a list."""
         tables = [self.config.values, *(rule.values for rule in self.config.rules), self._overrides]
         shapes = [dict(shape.values) for values in tables for shape in values.get("sprite.shapes") or ()]
-        return {values.get("sprite.mask") or values.get("mask", "none") for values in tables + shapes} - {"none"}
+        stated = [values.get(key) for values in tables] + [values.get(key.removeprefix("sprite.")) for values in shapes]
+        return {text for value in stated for text in ([value] if isinstance(value, str) else value or ())} - {"none"}
+
+    def is_on_command_line(self, key: str) -> bool:
+        return key in self._overrides
+
+    def rules_matching(self, prefix: str, name: str) -> list[Rule]:
+        path = self.path_from_config(prefix) + name
+        return [rule for index in self._rules_for(path) if (rule := self.config.rules[index]).matches(path)]
 
     def unused_rules(self, paths_from_root: Iterable[str], saw_every_folder: bool) -> Iterator[Diagnostic]:
         """Once the assets have their settings: the rules that matched none, where that shows a mistake."""
-        start, used = self._from_config(self.root), {index for rules, _ in self._settings for index in rules}
+        start, used = self.path_from_config(self.root), {index for rules, _ in self._settings for index in rules}
         unused = [(index, rule) for index, rule in enumerate(self.config.rules) if index not in used]
         paths = list(paths_from_root) if unused and start else []
         is_whole_run = unused and saw_every_folder and self._covers_configs_root()
@@ -132,7 +150,7 @@ class Project:
         root = self.config.values.get("root") or self.config.folder
         return any(relative_path(root, path) is not None for path in self.paths if os.path.isdir(path))
 
-    def _from_config(self, folder: str) -> str:
+    def path_from_config(self, folder: str) -> str:
         """By way of the root, so that a folder gets the same rules whether or not it was typed through a link."""
         below = relative_path(folder or ".", self.root)
         return relative_prefix(folder if below is None else os.path.join(self.root, below), self.config.folder)

@@ -29,4 +29,5 @@ class ModelSettings(Struct, frozen=True, cache_hash=True):
     ] = "auto"
     authored: Switch = True
     clips: Annotated[tuple[str, ...], takes('a list of globs such as ["*", "!Death*"]')] = ()
+    clips_from: Annotated[tuple[str, ...], takes('a list of globs such as ["anims/*.fbx"]')] = ()
     bones: Switch = False

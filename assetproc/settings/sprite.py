@@ -21,7 +21,9 @@ from assetproc.settings.value_types import (
     takes,
 )
 
-Method = Literal["auto", "markers", "hull", "outline", "box", "circle", "capsule", "none"]
+_OneColor = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")]
+
+Method = Literal["auto", "markers", "hull", "outline", "box", "circle", "capsule", "character", "tile", "none"]
 
 
 class ShapeSettings(Struct, frozen=True, cache_hash=True):
@@ -38,7 +40,10 @@ class ShapeSettings(Struct, frozen=True, cache_hash=True):
     mask: Annotated[
         str, Meta(pattern=r"^[^\x00-\x1f]+\Z"), takes('the path of an image, such as "{stem}.mask.png", or "none"')
     ] = "none"
-    color: Color = "none"
+    color: Annotated[
+        Color | Annotated[tuple[_OneColor, ...], Meta(min_length=1, max_length=256)],
+        takes('a colour such as "#ff0000", a list of colours, or "none"'),
+    ] = "none"
     marker_color: Color = "none"
     alpha_threshold: Annotated[int, Meta(ge=0, le=254), takes("a whole number from 0 to 254")] = 0
     # What is done to that first.
@@ -51,9 +56,9 @@ class ShapeSettings(Struct, frozen=True, cache_hash=True):
     ] = "none"
     snap: Annotated[int, Meta(ge=0, le=1024), takes("a whole number of pixels from 0 to 1024")] = 0
     # How it is fitted.
-    method: Annotated[Method, takes('"auto", "markers", "hull", "outline", "box", "circle", "capsule" or "none"')] = (
-        "auto"
-    )
+    method: Annotated[
+        Method, takes('"auto", "markers", "hull", "outline", "box", "circle", "capsule", "character", "tile" or "none"')
+    ] = "auto"
     max_vertices: Annotated[int, Meta(ge=0, le=2**40), takes("a whole number, 4 or more, or 0 for no limit")] = 8
     tolerance: Annotated[
         Annotated[float, Meta(ge=0, le=1e6)] | Literal["auto"], takes('a number of pixels, 0 or more, or "auto"')
@@ -116,8 +121,21 @@ class SpriteSettings(ShapeSettings, frozen=True, cache_hash=True):
         takes('a list of frames [x, y, w, h], or "none"'),
     ] = "none"
     atlas: Annotated[str, Meta(min_length=1), takes('the path of a description file, "auto" or "none"')] = "auto"
+    group: Annotated[str, Meta(min_length=1), takes('a name such as "hero" or "{folder}", or "none"')] = "none"
     combine: Switch = False
     shapes: Annotated[tuple[ShapeRule, ...] | None, takes('tables, such as body = { method = "box" }')] = None
+
+    def values_of(self, key: str) -> list[Any]:
+        """Return every value that a shape's key has, for the frame's own shape, a named one, or only some frames."""
+        return [
+            getattr(self, key),
+            *(value for rule in self.shapes or () for name, value in rule.values if name == key),
+        ]
+
+    @property
+    def shares_shapes(self) -> bool:
+        """Whether any shape is worked out from several frames."""
+        return "character" in self.values_of("method") or any(each != "frame" for each in self.values_of("steady"))
 
     @property
     def states_cut(self) -> bool:

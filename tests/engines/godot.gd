@@ -53,6 +53,10 @@ func shapes_under(parent):
 
 func describe(node, parent):
     var points = []
+    if node.shape is RectangleShape2D:
+        for corner in [Vector2(-1, -1), Vector2(1, -1), Vector2(1, 1), Vector2(-1, 1)]:
+            var point = node.position + corner * node.shape.extents
+            points.append([point.x, point.y])
     if node.shape is ConvexPolygonShape2D or node.shape is ConvexPolygonShape:
         for point in node.shape.points:
             points.append([point.x, point.y] if point is Vector2 else [point.x, point.y, point.z])

@@ -13,6 +13,7 @@ from PIL import Image
 
 from tests.chromium import OPTIONS
 from tests.conftest import REPOSITORY, needs, npm_package
+from tests.engines.art import ring
 
 HERE = Path(__file__).parent
 
@@ -58,8 +59,17 @@ def tiled(path):
     return json.loads(saved_by_tiled(path, "json"))
 
 
+def corners(item):
+    """Return the ring of one of Tiled's rectangles or polygons."""
+    x, y = item["x"], item["y"]
+    if "polygon" not in item:
+        return ring(x, y, x + item["width"], y + item["height"])
+    return [[x + point["x"], y + point["y"]] for point in item["polygon"]]
+
+
 def saved_by_tiled(path, format):
-    command = ["--export-tileset"] if path.suffix in (".tsx", ".tsj") else ["--embed-tilesets", "--export-map"]
+    is_tileset = path.suffix in (".tsx", ".tsj") or (path.suffix == ".json" and b'"layers"' not in path.read_bytes())
+    command = ["--export-tileset"] if is_tileset else ["--embed-tilesets", "--export-map"]
     home = str(path.parent / ".tiled")
     saved = path.with_name(f".read-back.{format}")
     _run(needs("tiled"), *command, format, path, saved, QT_QPA_PLATFORM="offscreen", HOME=home, XDG_CONFIG_HOME=home)

@@ -66,7 +66,7 @@ def test_same_input_same_bytes_with_out_at_the_root(game, target):
 def test_a_foreign_file_stays_whole_and_our_own_is_replaced(game, target):
     write_asset(game, target, "a")
     path = game.write(f"out/{FILES[target]}", '{"mine": "assetproc"}')
-    assert game.codes("export", target, ".", "--out", "out", status=1) == [(f"out/{FILES[target]}", "unwritable")]
+    assert game.codes("export", target, ".", "--out", "out", status=1)[-1] == (f"out/{FILES[target]}", "unwritable")
     assert path.read_text() == '{"mine": "assetproc"}'
     path.unlink()
     game.run("export", target, ".", "--out", "out")

@@ -104,7 +104,7 @@ def test_named_shapes(game):
     area = "a _b_ [c] <d>&amp; \\e;f=_é 😀"
     assert idle["touched"] == [["hero"], ["hero"], [], ["feet"], [], []]
     assert attack["touched"] == [["hero"], ["hero"], [], ["feet"], [area], []]
-    assert column(idle, "type") == ["CapsuleShape2D", "ConvexPolygonShape2D", "CircleShape2D"]
+    assert column(idle, "type") == ["CapsuleShape2D", "RectangleShape2D", "CircleShape2D"]
     assert column(idle, "parent") == ["StaticBody2D", "Area2D", "Area2D"]
     assert column(idle, "groups") == [
         ["frame:hero_0", "frame:hero_1", "shape:body"],

@@ -33,7 +33,12 @@ def test_a_sprite_differs_from_godot_3s_only_in_syntax_and_in_the_height_of_a_ca
         game.run("export", target, "--out", target, "--strict")
     old, new = ((game / target / "hero.png.tscn").read_text("utf-8") for target in ("godot", "godot4"))
     expected = re.sub(r"(id=|SubResource\()(\d+)", r'\1"\2"', old)
-    for before, after in {"format=2": "format=3", "PoolVector2": "PackedVector2", "height = 16": "height = 24"}.items():
+    differences = {
+        "format=2": "format=3",
+        "extents = Vector2(4, 3)": "size = Vector2(8, 6)",
+        "height = 16": "height = 24",
+    }
+    for before, after in differences.items():
         assert before in expected
         expected = expected.replace(before, after)
     assert new == expected

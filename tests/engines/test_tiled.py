@@ -1,11 +1,14 @@
 import os
 import sys
+from xml.etree import ElementTree
 from xml.sax.saxutils import quoteattr
 
 import pytest
+import shapely
 
+from tests.aseprite import aseprite, cel, layer
 from tests.engines.art import AWKWARD, atlas, picture, png, ring, saved, write_hero, write_packed, write_sliced
-from tests.engines.programs import run_manual, tiled, tiled_picture
+from tests.engines.programs import corners, run_manual, tiled, tiled_picture
 
 LAYOUT = ("tilewidth", "tileheight", "margin", "spacing", "columns", "tilecount")
 
@@ -15,7 +18,7 @@ def tiles(tileset):
 
     def polygons(tile):
         shapes = tile.get("objectgroup", {"objects": []})["objects"]
-        return [[[shape["x"] + p["x"], shape["y"] + p["y"]] for p in shape["polygon"]] for shape in shapes]
+        return list(map(corners, shapes))
 
     return {tile["id"]: (properties(tile)["frame"], polygons(tile)) for tile in tileset["tiles"]}
 
@@ -114,13 +117,13 @@ def test_named_shapes_are_named_objects_with_their_properties(game):
     idle, attack = ({o["name"]: o for o in t["objectgroup"]["objects"]} for t in tiled(game / "hero.png.tsx")["tiles"])
     assert (list(idle), list(attack)) == (["body", "feet"], [AWKWARD, "body", "feet"])
     assert properties(idle["body"]) == {"category": 2, "collides_with": -3, "friction": 0.5, "restitution": 0.25}
-    assert [[point["x"], point["y"]] for point in idle["feet"]["polygon"]] == ring(10, 26, 18, 32)
+    assert corners(idle["feet"]) == ring(10, 26, 18, 32)
     hit = attack[AWKWARD]
     assert (hit["ellipse"], properties(hit)) == (True, {"sensor": True})
     assert [hit[key] for key in ("x", "y", "width", "height")] == pytest.approx([20, 9, 10, 10], abs=0.01)
     own, grip = tiled(game / "sword.png.tsx")["tiles"][0]["objectgroup"]["objects"]
     assert (own["name"], properties(own), grip["name"], properties(grip)) == ("", {}, "grip", {"sensor": True})
-    assert [[point["x"], point["y"]] for point in grip["polygon"]] == ring(12, 1, 15, 5)
+    assert corners(grip) == ring(12, 1, 15, 5)
 
 
 def test_a_mirrored_frame_gives_way_to_the_one_that_its_pixels_show(game):
@@ -165,3 +168,39 @@ def test_the_manual(sample_game):
     (tileset,) = tiled(write_map(sample_game, reference, columns=1, side=32))["tilesets"]
     assert tileset["image"] == "assets/sprites/coin.png"
     assert [(name, len(polygons)) for name, polygons in tiles(tileset).values()] == [(f"coin_{n}", 1) for n in range(6)]
+
+
+def objects_in(game, *arguments):
+    game.run("export", "tiled", ".", "--out", "out", "--strict", *arguments)
+    (path,) = (game / "out").glob("*.tsx")
+    return tiled(path)["tiles"][0]["objectgroup"]["objects"]
+
+
+def test_a_box_is_a_rectangle(game):
+    game.write("a.png", png((16, 16), (3, 5, 10, 9)))
+    (item,) = objects_in(game, "--method", "box")
+    assert ([item[key] for key in ("x", "y", "width", "height")], "polygon" in item) == ([3, 5, 7, 4], False)
+
+
+def test_an_outline_is_one_polygon_unless_it_has_a_hole(game):
+    frame = (40, 0, 70, 10), (40, 20, 70, 30), (40, 0, 50, 30), (60, 0, 70, 30)
+    game.write("a.png", png((70, 30), (0, 0, 10, 30), (0, 20, 30, 30), *frame))
+    letter, *pieces = map(corners, objects_in(game, "--method", "outline", "--set", "sprite.tolerance=0"))
+    assert sorted(letter) == [[0, 0], [0, 30], [10, 0], [10, 20], [30, 20], [30, 30]]
+    assert shapely.union_all(list(map(shapely.Polygon, pieces))).area == 800
+
+
+def test_only_a_collision_layer_blocks(game):
+    art = [layer("art"), layer("collision"), cel(0, "#### #### ####"), cel(1, ".... .... .##.")]
+    game.write("tree.aseprite", aseprite((4, 3), art))
+    game.run("export", "tiled", ".", "--out", "out")
+    objects = ElementTree.parse(game / "out/tree.aseprite.tsx").iterfind(".//object")
+    assert [each.attrib for each in objects] == [{"id": "1", "x": "1", "y": "2", "width": "2", "height": "1"}]
+
+
+def test_a_collection_has_no_transparent_colour(game):
+    game.write("a.png", png((16, 8), (0, 0, 16, 8)))
+    rects = "sprite.rects=[[0, 0, 3, 3], [4, 0, 8, 8]]"
+    said = game.run("export", "tiled", ".", "--out", "out", "--set", rects, "--set", "sprite.color_key=#ff00ff").stderr
+    assert "no transparent colour in a collection" in said
+    assert "trans=" not in (game / "out/a.png.tsx").read_text()

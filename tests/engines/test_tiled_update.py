@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from tests.engines.art import AWKWARD, png, ring
-from tests.engines.programs import run_manual, saved_by_tiled, tiled
+from tests.engines.programs import corners, run_manual, saved_by_tiled, tiled
 
 # Five 8x8 tiles. Tile N has art at (0, N, 8, 8).
 SHEET = png((40, 8), *((8 * n, n, 8 * n + 8, 8) for n in range(5)))
@@ -63,6 +63,7 @@ TSJ = """\
  "tilewidth":8,
  "type":"tileset"
 }"""
+BARE = '<tileset tilewidth="8" tileheight="8" columns="5"><image source="tiles.png" width="40" height="8"/></tileset>'
 FORMS = {
     "as Tiled saves it": lambda text: text,
     "as Notepad does": lambda text: "\ufeff" + text.replace("\n", "\r\n").replace("\n ", "\n\t"),
@@ -75,12 +76,10 @@ def objects(path):
     return {tile["id"]: tile["objectgroup"]["objects"] for tile in tiled(path)["tiles"] if "objectgroup" in tile}
 
 
-def corners(item):
-    return [[point["x"], point["y"]] for point in item["polygon"]]
-
-
 def update(game, *arguments, status=0):
-    return game.codes("export", "tiled", ".", "--update", *arguments, status=status)
+    """Update with a chosen method, so that bare tiles are filled although the user has drawn on another."""
+    method = [] if (game / "assetproc.toml").exists() or "method" in " ".join(arguments) else ["--method", "hull"]
+    return game.codes("export", "tiled", ".", "--update", *method, *arguments, status=status)
 
 
 def is_subsequence(old, new):
@@ -104,6 +103,9 @@ def test_all_else_in_the_file_survives(game, name, text, form):
         if tile["id"] != 2:
             (item,) = tile.pop("objectgroup")["objects"]
             assert corners(item) == ring(0, tile["id"], 8, 8)
+    assert after["properties"][0] == {"name": "assetproc", "type": "string", "value": "0-1, 3-4 of 5 columns"}
+    del after["properties"][0]
+    before.setdefault("properties", [])
     assert after | {"tiles": [tile for tile in after["tiles"] if len(tile) > 1]} == before
 
     assert update(game) == []
@@ -153,7 +155,7 @@ def test_our_objects_are_left_alone_once_the_user_has_edited_or_copied_them(game
     edits = [{"x": 0.25}, {"rotation": 90}, {"name": "lava"}, {"type": "lava"}, {"visible": False}]
     for group, edit in zip(groups, edits, strict=False):
         group[0] |= edit
-    groups[5][0]["polygon"][1]["y"] = 1
+    groups[5][0]["height"] = 1
     groups[6][1]["properties"].append({"name": "damage", "type": "int", "value": 3})
     del groups[7][1]
     groups[8][:] = groups[9]
@@ -168,7 +170,7 @@ def test_our_objects_are_left_alone_once_the_user_has_edited_or_copied_them(game
     assert "not-exported" in said
     assert "tiles: 0, 1, 2, 3, 4, 5, 6, 7, 8;" in said
     after = objects(game / name)
-    assert [tile for tile in after if after[tile] != before.get(tile)] == [9, 10]
+    assert [tile for tile in after if after[tile] != before.get(tile)] == [9]
 
 
 def test_our_objects_are_known_again_after_tiled_has_renumbered_the_tiles(game):
@@ -311,6 +313,76 @@ def test_the_file_is_edited_behind_its_link_and_keeps_its_mode(game):
 
 def test_the_manual(game):
     game.write("assets/tiles.png", SHEET)
-    path = game.write("assets/ground.tsx", TSX)
+    path = game.write("assets/ground.tsx", BARE)
     run_manual(game, "tiled.md", "Into your own tileset")
     assert list(objects(path)) == [0, 1, 2, 3, 4]
+
+
+def changes(game, *arguments):
+    """Update with no settings, and return the line that counts the changed tiles."""
+    return game.run("export", "tiled", ".", "--update", "--strict", *arguments).stdout.splitlines()[0]
+
+
+def test_bare_tiles_are_walkable_where_the_user_has_drawn_shapes(game):
+    game.write("tiles.png", SHEET)
+    path = game.write("ground.tsx", TSX)
+    assert changes(game).startswith("ground.tsx: changed 0 tiles; left 4 tiles walkable, because you have drawn")
+    assert path.read_bytes() == TSX.encode()
+    game.write("assetproc.toml", "[[rule]]\nmatch = 'tiles.png'\nframes = ['4']\nsprite.method = 'box'")
+    assert changes(game).startswith("ground.tsx: changed 1 tile; left 3 tiles walkable")
+    assert list(objects(path)) == [2, 4]
+
+
+def test_an_opaque_tileset_is_walkable(game):
+    game.write("tiles.png", png((40, 8), (0, 0, 40, 8)))
+    path = game.write("ground.tsx", BARE)
+    assert "left 5 tiles walkable, because no tile has a clear pixel" in changes(game)
+    assert path.read_bytes() == BARE.encode()
+    assert changes(game, "--method", "tile") == "ground.tsx: changed 5 tiles"
+
+
+def test_a_dry_run_counts_and_writes_nothing(game):
+    game.write("tiles.png", SHEET)
+    game.write("hero.png", png((4, 4), (0, 0, 2, 2)))
+    path = game.write("ground.tsx", BARE)
+    assert changes(game, "--dry-run", "--out", "out") == "ground.tsx: would change 5 tiles"
+    assert (path.read_bytes(), (game / "out").exists()) == (BARE.encode(), False)
+    assert "--update" in game.run("export", "tiled", "--out", "out", "--dry-run", status=2).stderr
+
+
+@pytest.mark.parametrize(("name", "format"), [("ground.tsx", "tsx"), ("ground.tsj", "json"), ("ground.json", "json")])
+@pytest.mark.parametrize("has_list", [True, False], ids=["listed", "written by 1.1"])
+def test_a_deleted_shape_stays_deleted(game, name, format, has_list):
+    game.write("tiles.png", SHEET)
+    path = game.write("first.tsx", BARE)
+    assert changes(game) == "first.tsx: changed 5 tiles"
+    text = re.sub('<tile id="3">.*?</tile>', "", path.read_text())
+    path.write_text(text if has_list else re.sub("<properties>.*?</properties>", "", text, count=1))
+    saved = saved_by_tiled(path, format)
+    path.unlink()
+    path = game.write(name, saved)
+    assert changes(game) == f"{name}: changed 0 tiles"
+    changes(game, "--method", "circle")
+    assert list(objects(path)) == [0, 1, 2, 4]
+    path.write_text(path.read_text().replace("0-4 of", "0-2, 4 of"))
+    changes(game)
+    assert list(objects(path)) == [0, 1, 2, 3, 4]
+
+
+def test_new_tiles_are_filled_when_the_image_grows_wider(game):
+    game.write("tiles.png", png((8, 16), (0, 4, 8, 16)))
+    path = game.write("ground.tsx", BARE.replace('"5"', '"1"').replace(' width="40" height="8"', ""))
+    changes(game)
+    path.write_text(re.sub('<tile id="1">.*?</tile>', "", path.read_text()).replace('columns="1"', 'columns="2"'))
+    game.write("tiles.png", png((16, 16), (0, 4, 16, 16)))
+    changes(game)
+    assert list(objects(path)) == [0, 1, 3]
+
+
+def test_a_collection_that_is_saved_as_json(game):
+    game.write("art/rock.png", png((8, 8), (0, 0, 4, 4)))
+    tiles = [{"id": 3, "image": "../art/rock.png", "imagewidth": 8, "imageheight": 8}]
+    tileset = {"type": "tileset", "name": "p", "tilewidth": 8, "tileheight": 8, "tilecount": 1, "tiles": tiles}
+    path = game.write("maps/props.json", json.dumps(tileset))
+    assert changes(game).endswith("props.json: changed 1 tile")
+    assert corners(*objects(path)[3]) == ring(0, 0, 4, 4)

@@ -255,3 +255,28 @@ def test_any_name_is_matched_as_it_is(game):
     game.run("init")
     assert game.run("build").stderr == ""
     assert "unchanged" in game.run("init", "--update").stdout
+
+
+def test_characters_are_proposed_as_groups(game):
+    art = png(blocks((8, 8), (2, 2, 4, 6)))
+    hero = ["art/hero_idle.png", "art/hero_run_0.png", "art/hero_run_1.png"]
+    bat, animated = ["bat/Flying/0.png", "bat/Flying/1.png", "bat/hit/0.png"], ["art/a.png", "art/b.png"]
+    for name in [*hero, *bat, *animated, "art/tree_0.png", "art/tree_1.png", "FlyingEnemy.png", "WalkingEnemy.png"]:
+        game.write(name, art)
+    frames = ", ".join(f'{{"duration": 1.0, "texture": ExtResource("{name}")}}' for name in "ab")
+    lines = '[sub_resource type="SpriteFrames" id="f"]', f'animations = [{{"frames": [{frames}], "name": &"x"}}]'
+    game.write("main.tscn", scene(*lines, images="ab"))
+    game.write("project.godot", "")
+    game.run("init", ".")
+    text = (game / "assetproc.toml").read_text()
+    groups = {rule["sprite"]["group"]: rule["match"] for rule in tomllib.loads(text)["rule"]}
+    assert {name: [glob.lstrip("/") for glob in globs] for name, globs in groups.items()} == {
+        "art/hero": hero,
+        "bat": bat,
+        "art": animated,
+    }
+    game.run("init", ".", "--update")
+    assert (game / "assetproc.toml").read_text() == text
+    game.write("assetproc.toml", text.replace('# sprite.method = "character"', 'sprite.method = "character"'))
+    game.run("build", "--strict")
+    assert game.sidecar("bat/hit/0.png")["frames"][0]["method"] == "character"

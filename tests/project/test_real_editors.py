@@ -94,7 +94,7 @@ def test_an_fbx_has_the_size_and_the_pose_that_godot_4_gives_it(game, z_up):
     game.run("build", ".", "--strict")
     box = game.sidecar("ship.fbx")["box"]
     assert np.allclose(box["min"] + box["max"], run_script(BOUNDS), atol=1e-4)
-    assert max(box["max"]) == pytest.approx(6)
+    assert np.subtract(box["max"], box["min"]).max() == pytest.approx(6)
 
 
 @pytest.mark.parametrize("form", ["tmx", "json"])

@@ -5,6 +5,7 @@ from contextlib import closing
 from typing import NamedTuple
 from xml.etree.ElementTree import ParseError
 
+from assetproc.commands.init.characters import suggest_groups
 from assetproc.commands.init.starter import Basis, Suggestion, head_text, rules_text
 from assetproc.commands.init.suggestions import Image, suggest
 from assetproc.diagnostics import AssetError, Code, Diagnostic, UsageError, warning
@@ -25,6 +26,7 @@ from assetproc.project.plan import Plan, make_plan
 from assetproc.project.project import Project
 from assetproc.project.request import Request
 from assetproc.settings import Settings
+from assetproc.settings.sprite import SpriteSettings
 
 
 class Written(NamedTuple):
@@ -54,6 +56,8 @@ def write_config(folder: str | None, content_project: str | None, update: bool, 
     model_folders = {asset.place.from_root for asset in plan.assets if asset.kind.name == "model"}
     new_images = [image for image in images if not _is_decided(image.asset.settings)]
     suggestions: list[Suggestion] = list(suggest(new_images, model_folders))
+    textures = {each.path for each in suggestions if each.basis is Basis.TEXTURE}
+    suggestions += suggest_groups([image for image in images if image.path not in textures and _may_join_group(image)])
 
     # A new config narrows the search for project files to its own folder, unless it names a wider one.
     outer = _outer_project(plan, content_project, project.home if existing else home)
@@ -80,6 +84,11 @@ def _is_decided(settings: Settings) -> bool:
     sprite = settings.sprite
     is_cut = sprite.grid is not None or sprite.states_cut or sprite.atlas != "auto"
     return is_cut or not settings.sidecar or Code.LOOKS_LIKE_SHEET in settings.ignore
+
+
+def _may_join_group(image: Image) -> bool:
+    settings = image.asset.settings
+    return settings.sidecar and settings.sprite.group == SpriteSettings().group and not image.probe.is_opaque
 
 
 def _probed_images(plan: Plan, home: str, progress: Progress) -> list[Image]:

@@ -15,6 +15,7 @@ class Basis(Enum):
 
     GUESS = "Guessed from the pixels: how these images are cut. Check them with assetproc preview."
     DOUBTFUL = "Guessed, and doubtful: check each of these with assetproc preview."
+    CHARACTER = "Guessed: each rule's files are one character. Set its method to give them all one body."
     TEXTURE = "Guessed: these look like textures or backdrops, so they are validated but get no sidecar."
 
 
@@ -71,6 +72,8 @@ def rules_text(suggestions: list[Suggestion]) -> tuple[str, int]:
             lines += ["", f"# ---- {basis.value}"]
         for assignments, group in groups.items():
             lines += ["", "[[rule]]", *_match(group), *assignments]
+            if basis is Basis.CHARACTER:
+                lines.append('# sprite.method = "character"')
         count += len(groups)
     return "".join(f"{line}\n" for line in lines), count
 

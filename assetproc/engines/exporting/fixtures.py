@@ -7,11 +7,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from assetproc.files.sources import portable_name
-from assetproc.formats.shape_names import is_named_as_shape
+from assetproc.formats.shape_names import is_named_as_body, is_named_as_shape
 from assetproc.geometry.arrays import shortest
 from assetproc.settings.sprite import SpriteSettings
 from assetproc.sidecar.base import Physics, Point2, Ring
-from assetproc.sidecar.sprites import Capsule2, Circle, Frame, Shape, Sprite
+from assetproc.sidecar.sprites import Box2, Capsule2, Circle, Frame, Outline, Shape, Sprite
 
 FILTER_KEYS = ("category", "collides_with")
 MATERIAL_KEYS = ("friction", "restitution")
@@ -25,6 +25,7 @@ class Fixture(NamedTuple):
     polygons: list[Ring]
     circle: Circle | None = None
     capsule: Capsule2 | None = None
+    outlines: Sequence[Outline] = ()  # These bound the same area as the polygons, for a shape that has them.
 
     @property
     def title(self) -> str:
@@ -59,7 +60,8 @@ def fixtures_of(frame: Frame, origin_at: Point2 = (0, 0)) -> list[Fixture]:
 
     A slice marks a place and may be anywhere, so it is a sensor.
     """
-    fixtures = [_fixture(None, frame), *(_fixture(name, shape) for name, shape in frame.shapes.items())]
+    fixtures = [_fixture(name, shape) for name, shape in frame.shapes.items() if not _is_own(name, shape, frame)]
+    fixtures.insert(0, _fixture(None, frame))
     for name, box in (frame.slices or {}).items():
         (left, top), (right, bottom) = box.min, box.max
         if left < right and top < bottom:
@@ -88,11 +90,22 @@ def body_physics(fixtures: Sequence[Fixture], keys: Iterable[str], engine: str) 
     return values, omissions
 
 
+def rectangle_of(ring: Ring) -> Box2 | None:
+    """Return the ring as a box, if it is an axis-aligned rectangle."""
+    xs, ys = ({point[axis] for point in ring} for axis in (0, 1))
+    return Box2((min(xs), min(ys)), (max(xs), max(ys))) if (len(ring), len(xs), len(ys)) == (4, 2, 2) else None
+
+
+def _is_own(name: str, shape: Shape, frame: Frame) -> bool:
+    """Tell whether a named shape is the collision layer or slice that the frame took as its own shape."""
+    return is_named_as_body(name) and shape.polygons == frame.polygons and shape.physics in (None, frame.physics)
+
+
 def _fixture(name: str | None, shape: Shape) -> Fixture:
     circle, capsule = shape.circle if shape.primitive == "circle" else None, shape.capsule
     if capsule and capsule.a == capsule.b:
         circle, capsule = Circle(capsule.a, capsule.radius), None
-    return Fixture(name, shape.physics or Physics(), shape.polygons, circle, capsule)
+    return Fixture(name, shape.physics or Physics(), shape.polygons, circle, capsule, shape.outlines or ())
 
 
 def _moved(fixture: Fixture, by: Point2) -> Fixture:
@@ -107,6 +120,7 @@ def _moved(fixture: Fixture, by: Point2) -> Fixture:
     circle, capsule = fixture.circle, fixture.capsule
     return fixture._replace(
         polygons=[moved(ring) for ring in fixture.polygons],
+        outlines=[Outline(moved(each.outer), list(map(moved, each.holes))) for each in fixture.outlines],
         circle=circle and Circle(moved([circle.center])[0], circle.radius),
         capsule=capsule and Capsule2(moved([capsule.a])[0], moved([capsule.b])[0], capsule.radius),
     )

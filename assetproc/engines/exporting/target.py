@@ -1,7 +1,7 @@
 """What an exporter is: a pure function from records to bytes, and the mark by which its files are known again."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from assetproc.settings import Settings
@@ -17,8 +17,10 @@ NOTICE = "Written by assetproc, which replaces this file for as long as it has t
 class OneAsset(NamedTuple, Generic[Record]):
     record: Record
     settings: Settings
-    path: str  # of the asset as seen from the exported file, with forward slashes
-    has_tileset: bool = False  # whether a Tiled tileset cuts it into its frames
+    path: str  # This leads from the exported file's folder to the asset, with forward slashes.
+    is_tileset: bool = False  # The project or a guess says that the image's frames are tiles.
+    has_clear_pixels: bool = False  # Some frame has a pixel that is not solid.
+    chosen_frames: Collection[int] = ()  # The user chose these frames' shapes, by a setting or by drawing them.
 
 
 class Rendered(NamedTuple):
@@ -63,5 +65,7 @@ class Updated(NamedTuple):
     """What an engine's `edit.update(data, assets, path)` makes of one of the user's files."""
 
     data: bytes
+    changed_tiles: int
     omissions: list[list[str]]  # There is a list for each asset. Each message continues the words "in TILESET, ".
-    notes: list[str]  # These are printed by -v.
+    notes: list[str]  # These are printed after the count of changed tiles.
+    details: list[str]  # These are printed only by -v.

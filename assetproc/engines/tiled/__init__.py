@@ -11,8 +11,10 @@ ENGINE = Engine(
         ProjectFile(".tmj"),
         ProjectFile(".tsj"),
         ProjectFile(".tsx", r"<tileset\s|\A(\s*<\?xml|\Z)"),  # TypeScript uses this extension too.
-        ProjectFile(".xml", r"<tileset\s[^>]*tilewidth=", is_common=True),
-        ProjectFile(".json", r'"(firstgid|tilecount|tiledversion)"\s*:', is_common=True),
+        ProjectFile(".xml", r"<tileset(?=\s[^>]*tilewidth=)\s[^>]*tileheight=", is_common=True),
+        ProjectFile(
+            ".json", r'(?s)"(firstgid|tiledversion)"\s*:|\A(?=.*"tilecount")(?=.*"tileheight")', is_common=True
+        ),
     ),
     atlas_formats=(
         AtlasFormat(

@@ -24,6 +24,9 @@ def render(asset: OneAsset[Sprite]) -> Rendered:
     if settings.color_key.startswith("#"):
         image["trans"] = settings.color_key[1:]
     grid = grid_of([frame.rect for frame in tiles.values()], sprite.size)
+    if "trans" in image and not grid:
+        del image["trans"]
+        omissions.append("Tiled has no transparent colour in a collection, so it will show; save the image with alpha")
     tileset = _sheet(tiles, grid, image) if grid else _collection(tiles, sprite.size, image)
     tileset.attrib = {"version": "1.8" if grid else "1.9", "name": os.path.splitext(sprite.source)[0], **tileset.attrib}
     indent(tileset, " ")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from assetproc.formats.shape_names import is_named_as_body
 from assetproc.gallery.sprite.art import cutouts
 from assetproc.geometry.planar.masks import share_inside
 from assetproc.kinds.sprite.frames import Cutout, Frames
@@ -36,7 +37,7 @@ def measure_fits(sprite: Sprite, image: Frames, settings: SpriteSettings) -> Fit
     fits, all_solid, all_faint = [], 0, 0
     for frame, cutout in zip(sprite.frames, cutouts(image, settings), strict=True):
         solid = int(np.count_nonzero(cutout.masks.solid))
-        is_rated = frame.polygons and frame.method not in unrated
+        is_rated = frame.polygons and frame.method not in unrated and not _is_drawn_by_artist(frame)
         fits.append(_fit(frame, cutout, solid, follows_art) if is_rated else None)
         all_solid += solid
         all_faint += 0 if cutout.masks.faint is None else int(np.count_nonzero(cutout.masks.faint))
@@ -55,6 +56,11 @@ def adjustments(settings: SpriteSettings) -> dict[str, object]:
 def has_frame_rules(settings: SpriteSettings) -> bool:
     """Tell whether a rule with `frames` changes the own shape of some frames."""
     return any(rule.name is None and rule.values for rule in settings.shapes or ())
+
+
+def _is_drawn_by_artist(frame: Frame) -> bool:
+    """Tell whether the frame's own shape comes from a collision layer or slice."""
+    return any(is_named_as_body(name) and shape.polygons == frame.polygons for name, shape in frame.shapes.items())
 
 
 def _fit(frame: Frame, cutout: Cutout, solid: int, follows_art: bool) -> float:

@@ -43,11 +43,24 @@ def _extra_outputs(settings: Settings) -> tuple[str, ...]:
     return (STRIPPED_SUFFIX,) if settings.sprite.strip_markers else ()
 
 
-def _masks(file_name: str, settings: Settings) -> list[str]:
+def _masks(prefix: str, name: str, settings: Settings, index: Referrers) -> list[str]:
+    paths = dict.fromkeys(mask_path(name, mask) for mask in settings.sprite.values_of("mask") if mask != "none")
+    return [path for path in paths if folded_name(path) != folded_name(name)]
+
+
+def _group(settings: Settings) -> str | None:
+    """Return the sprite's group, unless it shares no shape. Then it is better off in a job of its own."""
     sprite = settings.sprite
-    masks = [sprite.mask, *(dict(rule.values).get("mask", "none") for rule in sprite.shapes or ())]
-    paths = dict.fromkeys(mask_path(file_name, mask) for mask in masks if mask != "none")
-    return [path for path in paths if folded_name(path) != folded_name(file_name)]
+    return sprite.group if sprite.group != "none" and sprite.shares_shapes else None
 
 
-KIND = Kind("sprite", IMAGE_EXTENSIONS, _specify, _extra_outputs, _masks, is_another_programs_ase, frozenset({"ase"}))
+KIND = Kind(
+    "sprite",
+    IMAGE_EXTENSIONS,
+    _specify,
+    helper_files=_masks,
+    group=_group,
+    extra_outputs=_extra_outputs,
+    is_foreign=is_another_programs_ase,
+    shared_extensions=frozenset({"ase"}),
+)

@@ -11,14 +11,17 @@ from assetproc.engines.references import Origin, Use
 from assetproc.files.sources import Sources
 from assetproc.formats.atlases.cells import Cell
 from assetproc.formats.images.image import Decoded, open_image
+from assetproc.geometry.arrays import Mask
 from assetproc.kinds.jobs import AssetSpec, cite
 from assetproc.kinds.sprite.art import Art, Pictures, cut_masks
 from assetproc.kinds.sprite.automatic_shapes import is_shape_layer
 from assetproc.kinds.sprite.layout import Layout, Uncut, choose_layout
-from assetproc.kinds.sprite.project_cut import origin_in, project_origin
+from assetproc.kinds.sprite.project_cut import cells_of, origin_in, project_origin
 from assetproc.kinds.sprite.solidity import PixelMasks
 from assetproc.kinds.wording import counted
 from assetproc.settings.sprite import SpriteSettings
+
+_SIDE_OF_A_TILE = 0.75
 
 
 class Cutout(NamedTuple):
@@ -34,6 +37,7 @@ class Frames(NamedTuple):
     layout: Layout
     pictures: Pictures
     warnings: list[Diagnostic]
+    is_tileset: bool
     decisions: list[str]  # These say what decided the cut and the origin.
 
     def by_picture(self) -> Iterator[tuple[Art, list[Cell]]]:
@@ -73,7 +77,26 @@ def cut_frames(image: Uncut) -> Frames:
         layout = layout._replace(cells=[[_with_origin(cell, origin) for cell in cells] for cells in layout.cells])
         decisions.append(f"its origin comes from {cite(index)}")
     image.pictures = pictures
-    return Frames(image.decoded, layout, pictures, image.warnings, decisions)
+    return Frames(image.decoded, layout, pictures, image.warnings, _is_tileset(image, layout), decisions)
+
+
+def _is_tileset(image: Uncut, layout: Layout) -> bool:
+    """Tell whether the frames are tiles of a level, as the project says, or else as the pixels suggest."""
+    uses = [use for use in image.spec.uses if cells_of(use, image.decoded.size)]
+    if layout.kind in ("plain", "animation"):
+        # A collection holds characters and props as well as tiles. A tile fills most of at least one side.
+        is_listed = any(use.is_in_collection or (use.purpose == "tiles" and not use.tile) for use in uses)
+        is_one_tile = any(use.tile == image.decoded.size for use in uses)
+        return is_one_tile or (is_listed and _fills_a_side(next(iter(image.pictures)).masks.solid))
+    if layout.source == "atlas" or uses:
+        return layout.is_tiled or any(use.purpose == "tiles" for use in uses)
+    # A grid that the user states may be the guess, which init has written down.
+    guess = image.guess.grid if layout.grid and image.settings.method == "auto" else None
+    return bool(guess and layout.grid and guess.is_tileset and guess.cell == layout.grid.cell)
+
+
+def _fills_a_side(solid: Mask) -> bool:
+    return any(side.mean() >= _SIDE_OF_A_TILE for side in (solid[0], solid[-1], solid[:, 0], solid[:, -1]))
 
 
 def _project_color_key(uses: Sequence[Use], decoded: Decoded) -> str | None:

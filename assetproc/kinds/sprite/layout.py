@@ -35,6 +35,7 @@ class Layout(NamedTuple):
     color_key: str | None = None  # This is a colour that the atlas file makes clear.
     source: Literal["default", "settings", "atlas", "project", "guess"] = "settings"
     cause: str = ""  # This names what decided the cut, for `show` and -v.
+    is_tiled: bool = False  # The atlas file is a tileset.
 
 
 @dataclass
@@ -205,7 +206,15 @@ def _of_page(image: Uncut, page: Page | None, warnings: list[Diagnostic]) -> Lay
     if page is None:
         return None
     check_frames(len(page.cells), sum(cell.rect[2] * cell.rect[3] for cell in page.cells))
-    return Layout("atlas", [page.cells], page.tags, color_key=page.color_key, source="atlas", cause=page.file)
+    return Layout(
+        "atlas",
+        [page.cells],
+        page.tags,
+        color_key=page.color_key,
+        source="atlas",
+        cause=page.file,
+        is_tiled=bool(page.tiling),
+    )
 
 
 def _of_grid(image: Uncut, grid: Grid) -> Layout:

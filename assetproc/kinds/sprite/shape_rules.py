@@ -27,7 +27,9 @@ class FrameShapes(NamedTuple):
     """One frame's shapes, by name, and its own under None."""
 
     settings: dict[str | None, ShapeSettings]
-    steady_frames: dict[str | None, tuple[str, ...]]  # the `frames` of the last rule that set a shape's `steady`
+    steady_frames: dict[
+        str | None, tuple[str, ...]
+    ]  # the `frames` of the last rule that made a shape steady or a character
 
 
 class Names(NamedTuple):
@@ -91,7 +93,11 @@ def _merged(settings: SpriteSettings, rules: list[ShapeRule], names: Names) -> F
         shapes[rule.name] = with_values(shapes[rule.name], dict(rule.values))
     return FrameShapes(
         {name: _as_spelt_in_file(shape, names) for name, shape in shapes.items()},
-        {rule.name: rule.frames for rule in rules if "steady" in dict(rule.values)},
+        {
+            rule.name: rule.frames
+            for rule in rules
+            if "steady" in dict(rule.values) or ("method", "character") in rule.values
+        },
     )
 
 

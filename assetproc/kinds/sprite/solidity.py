@@ -1,6 +1,6 @@
 """Which pixels of a picture are solid, which of those are faint, and which are markers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -61,6 +61,17 @@ def masks_of(image: Image.Image, alpha_threshold: int, key: int | None, marker: 
             marked = np.zeros(shape, bool) if marked is None else marked
             marked[rows] = matches & (words >= ALPHA_ONE)
     return PixelMasks(solid, faint, marked)
+
+
+def pixels_of_colors(image: Image.Image, alpha_threshold: int, colors: Sequence[str]) -> Mask:
+    """Return the pixels that are opaque enough to be solid, and have exactly one of the colours."""
+    found = np.zeros((image.height, image.width), bool)
+    for rows, words in _bands(image):
+        rgb = words & RGB_BITS
+        for color in colors:
+            found[rows] |= rgb == color_word(color)
+        found[rows] &= words >= (alpha_threshold + 1) * ALPHA_ONE
+    return found
 
 
 def color_word(color: str) -> int | None:

@@ -2,19 +2,22 @@
 
 import math
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from assetproc.files.sources import Sources
+from assetproc.diagnostics import AssetError
 from assetproc.formats.atlases.cells import Cell
-from assetproc.formats.images.animations import Picture
+from assetproc.formats.shape_names import is_named_as_body
 from assetproc.geometry.planar.lattice import round_point
 from assetproc.geometry.planar.rings import Point
 from assetproc.kinds.jobs import OpenJob, Result
 from assetproc.kinds.sprite import stripping
-from assetproc.kinds.sprite.automatic_shapes import automatic_rules
-from assetproc.kinds.sprite.fitting.fitter import ShapeFitter
+from assetproc.kinds.sprite.art import cut_out
+from assetproc.kinds.sprite.automatic_shapes import automatic_rules, misspelt_shapes, use_collision_as_own_shape
+from assetproc.kinds.sprite.fitting.fitter import ShapeFitter, SharedShapes, fit_shared_shapes
 from assetproc.kinds.sprite.fitting.frame_regions import RegionReader
 from assetproc.kinds.sprite.fitting.methods import empty_shape, written
 from assetproc.kinds.sprite.fitting.overlay import combined_cell
@@ -36,103 +39,158 @@ _SHARED_ORIGIN_STEP = 2.0**-9
 class _Cut(NamedTuple):
     """An image that has been cut into frames."""
 
-    sources: Sources
-    settings: SpriteSettings
-    image: Frames
+    image: Uncut
+    frames: Frames
     cells: list[Cell]
     shapes: list[FrameShapes]  # There is one for each cell.
     warnings: Warnings
 
 
 class _Fitted(NamedTuple):
-    cut: _Cut
+    """An image whose shapes have been fitted. It holds none of the image's pixels."""
+
+    result: Result  # This has a Sprite with no frames yet.
+    settings: SpriteSettings
     cells: list[Cell]  # These are the frames to write: the cut's own, or the one that `combine` makes of them.
+    shapes: list[FrameShapes]
     fitter: ShapeFitter
-    stripped: list[Picture]
 
 
-def _read(opened: OpenJob) -> Uncut:
-    (spec,), (sources,) = opened.job.members, opened.sources
-    image = open_sprite(sources, spec)
-    image.pictures.preload()
-    return image
+def _read(opened: OpenJob) -> list[Uncut]:
+    images = []
+    for spec, sources in zip(opened.job.members, opened.sources, strict=True):
+        with _blaming(spec.path, len(opened.sources)):
+            images.append(open_sprite(sources, spec))
+    if len(images) == 1:
+        images[0].pictures.preload()
+    return images
 
 
-def _cut(uncut: Uncut) -> _Cut:
-    image, settings = cut_frames(uncut), uncut.settings
-    warnings = Warnings(image.warnings)
-    cells = [cell for of_picture in image.layout.cells for cell in of_picture]
-    shapes = _shapes_of(image, cells, settings, warnings)
+def _cut(images: list[Uncut]) -> list[_Cut] | list[Uncut]:
+    """Cut a single image. The images of a group wait for the next step, so that only one is decoded at a time."""
+    return [_cut_one(images[0])] if len(images) == 1 else images
+
+
+def _fit(members: list[_Cut] | list[Uncut]) -> list[_Fitted]:
+    shared: SharedShapes = {}
+    fitted, count = [], len(members)
+    members.reverse()
+    while members:
+        member = members.pop()
+        with _blaming((member if isinstance(member, Uncut) else member.image).spec.path, count):
+            fitted.append(_fit_one(_cut_one(member) if isinstance(member, Uncut) else member, shared))
+    fit_shared_shapes(shared)
+    return fitted
+
+
+def _verify(members: list[_Fitted]) -> list[_Fitted]:
+    for member in members:
+        member.fitter.verify()
+    return members
+
+
+def _record(members: list[_Fitted]) -> list[Result]:
+    return [_record_one(member) for member in members]
+
+
+STEPS = (_read, _cut, _fit, _verify, _record)
+
+
+@contextmanager
+def _blaming(path: str, members: int) -> Iterator[None]:
+    """Name the member of a group that fails. Shapes made without it would be wrong, so the whole group fails."""
+    try:
+        yield
+    except AssetError as fault:
+        if members == 1:
+            raise
+        raise AssetError(
+            fault.code, f"{fault}. Until then, the {members} files of its group keep their sidecars", path
+        ) from None
+
+
+def _cut_one(image: Uncut) -> _Cut:
+    frames = cut_frames(image)
+    warnings = Warnings(frames.warnings)
+    cells = [cell for of_picture in frames.layout.cells for cell in of_picture]
+    shapes = _shapes_of(frames, cells, image.settings, warnings)
     has_shapes = any(shape.method != "none" for each in shapes for shape in each.settings.values())
-    if has_shapes and (found := layout_warning(uncut, image.layout)):
+    if has_shapes and (found := layout_warning(image, frames.layout)):
         warnings.add(found.code, found.message, "grid")
-    return _Cut(uncut.sources, settings, image, cells, shapes, warnings)
+    return _Cut(image, frames, cells, shapes, warnings)
 
 
-def _fit(cut: _Cut) -> _Fitted:
-    sources, settings, image, cells, shapes, warnings = cut
-    has_shared_origins = settings.steady != "frame" or any(each.settings != {None: settings} for each in shapes)
+def _fit_one(cut: _Cut, shared: SharedShapes) -> _Fitted:
+    image, frames, cells, shapes, warnings = cut
+    sources, settings, tags = image.sources, image.settings, frames.layout.tags
+    has_shared_origins = (
+        settings.steady != "frame"
+        or settings.method == "character"
+        or any(each.settings != {None: settings} for each in shapes)
+    )
 
     def origin(cell: Cell) -> Point:
         exact = origin_of(cell, settings)
         return round_point(exact, _SHARED_ORIGIN_STEP) if has_shared_origins else exact
 
-    frames = [combined_cell(cells, os.path.splitext(sources.name)[0], settings)] if settings.combine else cells
-    fitter = ShapeFitter([(cell.size, origin(cell)) for cell in frames], image.layout.tags, settings, warnings)
-    shape_sources = ShapeSources(sources, image.decoded, settings, warnings)
+    written_cells = [combined_cell(cells, os.path.splitext(sources.name)[0], settings)] if settings.combine else cells
+    places = [(cell.size, origin(cell)) for cell in written_cells]
+    fitter = ShapeFitter(places, tags, settings, frames.is_tileset, warnings, shared)
+    shape_sources = ShapeSources(sources, frames.decoded, settings, warnings)
     reader = RegionReader(shape_sources, settings.strip_markers, warnings)
 
-    stripped, index = [], 0
-    for art, of_picture in image.by_picture():
+    stripped, index, has_clear_pixels = [], 0, False
+    for art, of_picture in frames.by_picture():
         shape_sources.turn_to(art, of_picture)
         to_strip = []
         for cell in of_picture:
             regions, markers = reader.read(cell, origin(cell), shapes[index].settings)
             fitter.add(index, regions, shapes[index])
             to_strip += [(cell.rect, marked) for marked in markers]
+            has_clear_pixels = has_clear_pixels or not cut_out(art.masks.solid, cell).all()
             if art.picture.duration_ms is not None:
                 cells[index] = replace(cell, duration_ms=art.picture.duration_ms)
             index += 1
         if settings.strip_markers:
             stripped.append(stripping.strip(art.picture, art.key, to_strip))
-    fitter.finish()
-    return _Fitted(cut, frames, fitter, stripped)
+
+    tags = None if settings.combine else tags
+    sprite = Sprite(assetproc=FORMAT_VERSION, source=sources.name, size=frames.decoded.size, tags=tags, frames=[])
+    png = stripping.to_png(stripped) if settings.strip_markers else None
+    result = Result(sprite, warnings.found, png, frames.decisions, frames.is_tileset, has_clear_pixels)
+    return _Fitted(result, settings, written_cells, shapes, fitter)
 
 
-def _verify(fitted: _Fitted) -> _Fitted:
-    fitted.fitter.verify()
-    return fitted
-
-
-def _record(fitted: _Fitted) -> list[Result]:
-    (sources, settings, image, _, shapes, warnings), cells, fitter, stripped = fitted
-    frames, tags = list(map(_frame, cells, fitter.origins, fitter.shapes)), image.layout.tags
-    if settings.combine:
-        frames, tags = [replace(frames[0], offset=None)], None
-    sprite = Sprite(assetproc=FORMAT_VERSION, source=sources.name, size=image.decoded.size, tags=tags, frames=frames)
-    check_settings_took_effect(sprite, shapes, warnings)
-    return [
-        Result(sprite, warnings.found, stripping.to_png(stripped) if settings.strip_markers else None, image.decisions)
+def _record_one(member: _Fitted) -> Result:
+    result, settings, cells, shapes, fitter = member
+    use_collision_as_own_shape(fitter.shapes, shapes)
+    frames = list(map(_frame, cells, fitter.origins, fitter.shapes))
+    assert isinstance(result.record, Sprite)
+    sprite = replace(result.record, frames=[replace(frames[0], offset=None)] if settings.combine else frames)
+    check_settings_took_effect(sprite, shapes, settings, fitter.warnings)
+    chosen = [
+        index
+        for index, (frame, of_frame) in enumerate(zip(frames, shapes, strict=False))
+        if of_frame.settings[None].method != "auto" or frame.method in ("markers", "given") or frame.shapes
     ]
-
-
-STEPS = (_read, _cut, _fit, _verify, _record)
+    return replace(result, record=sprite, chosen_frames=chosen)
 
 
 def _shapes_of(image: Frames, cells: list[Cell], settings: SpriteSettings, warnings: Warnings) -> list[FrameShapes]:
-    """Each frame's shapes: those that an Aseprite file has by their names, and then the config's."""
+    """Return each frame's shapes: those of Aseprite's named layers and slices, and then the config's."""
     aseprite = image.decoded.aseprite
-    if not aseprite and not settings.shapes and settings.layer == settings.slice == "none":
-        return [FrameShapes({None: settings}, {})] * len(cells)
     layers = aseprite.layer_names if aseprite else []
     slices = aseprite.slice_names if aseprite else list({name: 0 for cell in cells for name in cell.slices or ()})
+    if not (layers or slices or settings.shapes) and settings.layer == settings.slice == "none":
+        return [FrameShapes({None: settings}, {})] * len(cells)
     stated = settings.shapes or ()
-    automatic, misnamed = automatic_rules(layers, slices, stated) if aseprite else ([], [])
+    # In Aseprite's JSON the other slices stay slices, which exports turn into sensors.
+    automatic, clashes = automatic_rules(layers, slices if aseprite else filter(is_named_as_body, slices))
     rules = [*automatic, *stated]
     check_work(rules, len(cells), math.prod(image.decoded.size) * image.decoded.picture_count)
     names = [cell.name for cell in cells]
     shapes, unmatched = shapes_by_frame(settings, rules, Names(names, image.layout.tags or [], layers, slices))
-    warnings.found += misnamed + unmatched
+    warnings.found += clashes + misspelt_shapes(automatic, stated) + unmatched
     return shapes
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,9 +15,9 @@ from assetproc.engines.references import StatedUse
 from assetproc.files.listing import Folder
 from assetproc.files.paths import prefix_of
 from assetproc.files.sources import folded_name
-from assetproc.project.file_names import BUILD_SUFFIXES
+from assetproc.project.file_names import BUILD_SUFFIXES, source_of
 from assetproc.project.index.atlas_files import AtlasFiles, pair_atlas_files
-from assetproc.project.index.helper_files import find_helper_files, path_key
+from assetproc.project.index.helper_files import HelperFiles, path_key
 from assetproc.project.index.project_files import PROJECT_EXTENSIONS, StoredUse, read_project_uses
 from assetproc.project.index.scope import holds_unrelated_files, project_folders
 from assetproc.project.project import Project
@@ -42,7 +42,7 @@ class _Tree(NamedTuple):
 
     def stated(self, stored: StoredUse) -> StatedUse:
         files, via = ([self.files[index] for index in indices] for indices in (stored.files, stored.via))
-        return StatedUse(stored.use, files, via, stored.editable_by)
+        return StatedUse(stored.use, files, via, stored.editable_by, stored.sets)
 
 
 class Index:
@@ -50,6 +50,8 @@ class Index:
 
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._helper_finder = HelperFiles(project, self)
+        self._matches: dict[tuple[str, Sequence[str]], list[str]] = {}
         self._candidates: dict[str, list[str]] = {}
         self._atlas_files: dict[str, AtlasFiles] = {}
         self._helper_files: dict[str, dict[str, list[str]]] = {}
@@ -71,14 +73,18 @@ class Index:
     def helper_files(self, prefix: str) -> dict[str, list[str]]:
         """Map the name of each helper file in the folder, such as a mask, to the paths of the assets that it serves."""
         if prefix not in self._helper_files:
-            stated, folder = self._project.stated_masks(), self._project.listings.folder(prefix)
-            if any("/" in mask or "\\" in mask for mask in stated):
-                served = self._helper_files_anywhere
-            else:
-                served = find_helper_files(self._project, [folder] if stated else [])
-            keys = ((name, path_key(prefix + name)) for name in folder.files if served)
-            self._helper_files[prefix] = {name: served[key] for name, key in keys if key in served}
+            self._helper_files[prefix] = self._helper_finder.in_folder(prefix)
         return self._helper_files[prefix]
+
+    def files_matching(self, prefix: str, globs: Sequence[str]) -> list[str]:
+        """Return the files that the globs match, by their paths from the folder. A ! glob takes some out."""
+        if (prefix, globs) not in self._matches:
+            found: set[str] = set()
+            for glob in globs:
+                matches = self._project.listings.glob(prefix, glob.removeprefix("!").replace("\\", "/").split("/"))
+                found = found - set(matches) if glob.startswith("!") else found | set(matches)
+            self._matches[prefix, globs] = sorted(path for path in found if not source_of(path.rpartition("/")[2]))
+        return self._matches[prefix, globs]
 
     def uses_of(self, prefix: str, name: str) -> list[StatedUse]:
         """Return the ways in which the game's project files use the asset, the commonest first."""
@@ -193,16 +199,6 @@ class Index:
         """Walk the folder. Excluded folders count too, since a folder that has no assets may hold the scenes."""
         is_shallow = holds_unrelated_files(top) and top not in self._project.paths
         return self._project.listings.walk(top, lambda _: is_shallow)
-
-    @cached_property
-    def _helper_files_anywhere(self) -> dict[str, list[str]]:
-        project = self._project
-        tops = {os.path.abspath(path): path for path in (*project.paths, project.root) if os.path.isdir(path)}
-        folders = [
-            each for top in tops.values() for each in project.listings.walk(top, project.skips_folder, project.out)
-        ]
-        beside_files = {os.path.dirname(path) or "." for path in project.paths if not os.path.isdir(path)}
-        return find_helper_files(project, folders + [project.listings.folder(prefix_of(each)) for each in beside_files])
 
     def _candidates_in(self, folder: Folder) -> list[str]:
         """Return the names of the files that could refer to an asset."""

@@ -43,6 +43,7 @@ class StoredUse(Struct, array_like=True, gc=False):
     files: list[int]  # These index the project files, once for each reference.
     via: list[int]
     editable_by: str  # This names the engine whose `export --update` can write into those files, if any can.
+    sets: list[int]
 
 
 class DamagedFile(Struct, array_like=True, gc=False):
@@ -136,14 +137,17 @@ def _combine(top: str, files: list[str], summaries: list[ProjectSummary], key: b
     ]
     numbers = {os.path.abspath(path): index for index, path in enumerate(files)}
     found: dict[tuple[str, Use, str], StoredUse] = {}
+    sets: dict[tuple[int, int], int] = {}
     for engine in ENGINES:
         own = [index for index, each in enumerate(summaries) if each.engine == engine.name and not each.error]
         for index, reference in _references(engine.module("scan"), own, files, summaries, damaged) if own else ():
             identity = reference.asset, reference.use, engine.name if reference.is_editable else ""
             if identity not in found:
                 name = os.fsencode(os.path.basename(reference.asset))
-                found[identity] = StoredUse(name, reference.use, [], [], identity[2])
+                found[identity] = StoredUse(name, reference.use, [], [], identity[2], [])
             found[identity].files.append(index)
+            if reference.set_id is not None:
+                found[identity].sets.append(sets.setdefault((index, reference.set_id), len(sets)))
             found[identity].via += [numbers[path] for path in reference.via]
 
     by_folder = defaultdict(list)

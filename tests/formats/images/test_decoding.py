@@ -190,7 +190,7 @@ def test_a_picture_of_several_bands_is_read_whole(tmp_path):
         (raw_png(16_385, 8, 0, b""), {}, "too-large"),
         (gif(*[((1, 1), 0, 0)] * 65_537), {}, "too-large"),
         (gif(*[((1, 1), 0, 0)] * 5).replace(b"a\2\0\1\0", b"a\0\x40\0\x40", 1), {}, "too-large"),
-        (raw_png(300, 8, 0, b"", height=300), {"grid": (1, 1)}, "too-large"),
+        (png(np.ones((300, 300), bool)), {"grid": (1, 1)}, "too-large"),
     ],
     ids=["no bytes", "text", "cut png", "cut gif", "lfs", "side", "frames", "pixels", "cells"],
 )

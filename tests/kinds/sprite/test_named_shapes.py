@@ -74,10 +74,12 @@ def test_a_bad_mask_is_named(tmp_path, mask, message):
 
 def test_layers_and_slices_are_shapes_by_their_names_and_no_part_of_the_art(tmp_path):
     result = configured(tmp_path, FIGHTER, name="a.aseprite")
-    assert (boxes(result), codes(result)) == ([(0, 0, 2, 2), (0, 0, 6, 2)], [])
+    assert codes(result) == []
     assert shape_boxes(result, "Hit Box") == [None, (4, 2, 6, 3)]
     assert shape_boxes(result, "féet") == [(0, 3, 2, 4), None]
-    assert shape_boxes(result, "collider") == [(0, 0, 2, 3), (1, 0, 3, 3)]
+    assert boxes(result) == shape_boxes(result, "collider") == [(0, 0, 2, 3), (1, 0, 3, 3)]
+    of_art = configured(tmp_path, FIGHTER, 'method = "hull"', name="a.aseprite")
+    assert boxes(of_art) == [(0, 0, 2, 2), (0, 0, 6, 2)]
     physics = {name: shape.physics for name, shape in result.record.frames[1].shapes.items()}
     assert physics == {"Hit Box": Physics(sensor=True), "collider": None}
 

@@ -20,12 +20,12 @@ def render(version: Version, asset: OneAsset[Sprite | Model]) -> Rendered:
         return model_scene(version, record, asset.settings.model)
 
     record = without_shape_slices(record, settings)
-    is_steady = _is_set(settings, "steady")
+    is_steady = _is_set(settings, "steady") or settings.method == "character"
     is_animation = is_steady or bool(record.tags) or any(frame.duration_ms for frame in record.frames)
     if is_animation or len(record.frames) == 1:
         return sprite_scene(version, record, is_steady)
     tiles = tile_set(version, record, settings, asset.path)
-    is_tileset = asset.has_tileset or _is_set(settings, "snap")
+    is_tileset = asset.is_tileset or _is_set(settings, "snap") or settings.method == "tile"
     if is_tileset and tiles.files:
         return tiles
     scene = sprite_scene(version, record, is_steady)

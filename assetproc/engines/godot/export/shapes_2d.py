@@ -4,10 +4,11 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from assetproc.engines.exporting.fixtures import Fixture
+from assetproc.engines.exporting.fixtures import Fixture, rectangle_of
 from assetproc.engines.exporting.text import number
 from assetproc.engines.godot.export.document import Document, Properties, call, capsule_size
-from assetproc.sidecar.base import Point2
+from assetproc.sidecar.base import Point2, Ring
+from assetproc.sidecar.sprites import Box2
 
 
 class PlacedShape(NamedTuple):
@@ -25,7 +26,7 @@ class PlacedShape(NamedTuple):
         return call("Transform2D", [*axes, *self.position])
 
 
-def add_shapes(document: Document, fixture: Fixture) -> list[PlacedShape]:
+def add_shapes(document: Document, fixture: Fixture, is_tile: bool = False) -> list[PlacedShape]:
     """Add the fixture's shapes as resources."""
     if circle := fixture.circle:
         return [PlacedShape(document.resource("CircleShape2D", {"radius": number(circle.radius)}), circle.center)]
@@ -36,10 +37,19 @@ def add_shapes(document: Document, fixture: Fixture) -> list[PlacedShape]:
             size = capsule_size(document.version, math.dist(capsule.a, capsule.b), capsule.radius)
             middle = (left + right) / 2, (top + bottom) / 2
             return [PlacedShape(document.resource("CapsuleShape2D", size), middle, is_turned)]
-    return [
-        PlacedShape(document.resource("ConvexPolygonShape2D", {"points": document.points(ring)}))
-        for ring in fixture.polygons
-    ]
+    # Godot 3 can block a body below a one-way rectangle, and its tile editor shows only polygons.
+    needs_polygons = is_tile or (document.version == 3 and fixture.physics.one_way)
+    return [_add_polygon(document, ring, None if needs_polygons else rectangle_of(ring)) for ring in fixture.polygons]
+
+
+def _add_polygon(document: Document, ring: Ring, box: Box2 | None) -> PlacedShape:
+    if box is None:
+        return PlacedShape(document.resource("ConvexPolygonShape2D", {"points": document.points(ring)}))
+    (left, top), (right, bottom) = box.min, box.max
+    # Godot 3 measures a rectangle from its centre to its edges, and Godot 4 from edge to edge.
+    key, scale = ("extents", 0.5) if document.version == 3 else ("size", 1)
+    size = {key: call("Vector2", [(right - left) * scale, (bottom - top) * scale])}
+    return PlacedShape(document.resource("RectangleShape2D", size), ((left + right) / 2, (top + bottom) / 2))
 
 
 def add_physics(

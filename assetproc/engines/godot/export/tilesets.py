@@ -69,7 +69,7 @@ def _single_tiles(document: Document, texture: str, tiles: list[_Tile]) -> Prope
             f'{{"one_way": {"true" if fixture.physics.one_way else "false"}, '
             f'"shape": {shape.reference}, "shape_transform": {shape.transform()}}}'
             for fixture in solids
-            for shape in add_shapes(document, fixture)
+            for shape in add_shapes(document, fixture, is_tile=True)
         ]
         properties |= {
             f"{index}/name": quoted(frame.name),

@@ -48,7 +48,7 @@ def _references_of(project: GodotProject, item: Item) -> Iterator[Reference]:
         for frames in project.named(item.properties.get("sprite_frames") or item.properties.get("frames")):
             yield from (changed(each, origin=_origin(item)) for each in _sprite_frames(project, frames))
     elif item.type == "SpriteFrames":
-        yield from _sprite_frames(project, item)
+        yield from (replace(each, set_id=id(item)) for each in _sprite_frames(project, item))
     elif item.type == "AtlasTexture":
         yield from drawn_part(project, item)
     elif item.type == "TileSet":

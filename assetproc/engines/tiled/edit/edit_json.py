@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct
 
+from assetproc.engines.tiled.edit.marks import MARK
 from assetproc.engines.tiled.objects import Object
 
 _GROUP = {"draworder": "index", "name": "", "opacity": 1, "type": "objectgroup", "visible": True, "x": 0, "y": 0}
@@ -49,6 +50,22 @@ class JsonTileset:
 
     def objects_on(self, tile_id: int) -> list[Object]:
         return self._objects.get(tile_id, [])
+
+    def own_property(self) -> str | None:
+        """Return the value of the tileset's property "assetproc"."""
+        properties = msgspec.convert(self._fields.get("properties", []), list[dict[str, Any]])
+        return next((str(each.get("value", "")) for each in properties if each.get("name") == MARK), None)
+
+    def set_own_property(self, value: str | None) -> None:
+        start, end = self._text.index("{"), self._text.rindex("}") + 1
+        root = self._text[start:end]
+        array = _member(root, "properties") or "[]"
+        entries = [entry for entry in _entries(array) if json.loads(entry.value).get("name") != MARK]
+        if value is not None:
+            text = json.dumps({"name": MARK, "type": "string", "value": value})
+            entries.append(_Entry(None, entries[-1].space if entries else "", "", text))
+        root = _with_member(root, "properties", _joined(array, entries) if entries else None)
+        self._text = self._text[:start] + root + self._text[end:]
 
     def with_objects(self, objects: dict[int, list[Object]]) -> bytes:
         """The file, with these in place of the objects of the tiles that have those ids."""

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 from xml.etree.ElementTree import tostring
 from xml.parsers import expat
 
+from assetproc.engines.tiled.edit.marks import MARK
 from assetproc.engines.tiled.objects import Object, object_element
 
 _TAG = re.compile(rb"""<(?:[^>"']|"[^"]*"|'[^']*')*+>""")
@@ -60,6 +61,24 @@ class XmlTileset:
     def objects_on(self, tile_id: int) -> list[Object]:
         groups = self._tiles[tile_id].all("objectgroup") if tile_id in self._tiles else []
         return [_as_json(item) for group in groups for item in group.all("object")]
+
+    def own_property(self) -> str | None:
+        """Return the value of the tileset's property "assetproc"."""
+        found = (each for group in self._root.all("properties") for each in _own_properties(group))
+        return next((each.attributes.get("value", "") for each in found), None)
+
+    def set_own_property(self, value: str | None) -> None:
+        if not self._root.all("properties"):
+            place = sum(len(self._root.all(tag)) for tag in ("editorsettings", "tileoffset", "grid", "transformations"))
+            self._root.children.insert(place, _Node("properties", {}, self._line(1), b"<properties/>"))
+        group = self._root.all("properties")[0]
+        old = _own_properties(group)
+        if value is not None:
+            opening = f'<property name="{MARK}" value="{value}"/>'.encode()
+            group.children.append(_Node("property", {}, self._line(2), opening))
+            self._open(group, 1)
+        _remove(group, old)
+        _remove(self._root, {group} if _is_bare(group) else set())
 
     def with_objects(self, objects: dict[int, list[Object]]) -> bytes:
         """The file, with these in place of the objects of the tiles that have those ids."""
@@ -118,6 +137,10 @@ def _as_json(item: _Node) -> Object:
     points = (point.partition(",") for point in item.attributes_of("polygon").get("points", "").split())
     properties = [each.attributes for group in item.all("properties") for each in group.all("property")]
     return item.attributes | {"polygon": [{"x": x, "y": y} for x, _, y in points], "properties": properties}
+
+
+def _own_properties(group: _Node) -> set[_Node]:
+    return {each for each in group.all("property") if each.attributes.get("name") == MARK}
 
 
 def _clear(tile: _Node) -> None:

@@ -8,14 +8,23 @@ from msgspec import Meta, Struct
 
 from assetproc.engines.exporting.target import OneAsset, Updated
 from assetproc.engines.exporting.tiles import tiles_of
+from assetproc.engines.exporting.updating import Offer, choose_tiles
 from assetproc.engines.references import file_key
 from assetproc.engines.tiled.edit.edit_json import JsonTileset
 from assetproc.engines.tiled.edit.edit_xml import XmlTileset
-from assetproc.engines.tiled.edit.marks import MARK, Place, is_edited, marked, marks_of
+from assetproc.engines.tiled.edit.marks import (
+    MARK,
+    content_of,
+    format_tile_list,
+    marked,
+    marks_of,
+    parse_tile_list,
+    place_of,
+)
 from assetproc.engines.tiled.objects import Object, objects_of
 from assetproc.engines.tiled.tilesets import is_xml
 from assetproc.formats.atlases.cells import Rect, Tiling
-from assetproc.sidecar.sprites import Sprite
+from assetproc.sidecar.sprites import Frame, Sprite
 
 _Length = Annotated[int, Meta(ge=0)]
 
@@ -30,7 +39,7 @@ class _Tile(Struct):
 
 
 class _Tileset(Struct):
-    image: str = ""  # a collection has none
+    image: str = ""  # A collection has no image of its own.
     tilewidth: _Length = 0
     tileheight: _Length = 0
     margin: _Length = 0
@@ -50,53 +59,54 @@ def update(data: bytes, assets: list[OneAsset[Sprite]], path: str) -> Updated:
     tileset = msgspec.convert(file.fields(), _Tileset, strict=False)
     if len({tile.id for tile in tileset.tiles}) < len(tileset.tiles):
         raise ValueError("two of its tiles have one id")
+    columns = tileset.columns if tileset.image else 0
     tiles_by_image = defaultdict(list)
     for tile in tileset.tiles:
         tiles_by_image[file_key(path, tile.image)].append(tile)
 
-    changes, omissions, hand_drawn = {}, [], []
+    offers: dict[int, Offer] = {}
+    objects: dict[int, list[Object]] = {}
+    contents = {tile.id: content_of(file.objects_on(tile.id), place_of(tile.id, columns)) for tile in tileset.tiles}
+    omissions = []
     for asset in assets:
         try:
-            found, lost = _objects_by_tile(tileset, asset, tiles_by_image[file_key(path, asset.path)])
+            frames, lost = _frames_by_tile(tileset, asset, tiles_by_image[file_key(path, asset.path)])
         except _Misfit as reason:
-            found, lost = {}, [str(reason)]
-        edited = []
-        for tile_id, objects in found.items():
-            place, old = _place(tileset, tile_id), file.objects_on(tile_id)
-            if None in (old_marks := marks_of(old)):
-                hand_drawn.append(tile_id)
-            elif is_edited(old, place):
-                edited.append(tile_id)
-            elif old_marks != marks_of(new := marked(objects, place)):
-                changes[tile_id] = new
-        if edited:
+            frames, lost = {}, [str(reason)]
+        for tile_id, (frame, is_chosen) in frames.items():
+            objects[tile_id] = marked(objects_of(frame), place_of(tile_id, columns)) if frame else []
+            offers[tile_id] = Offer(bool(objects[tile_id]), is_chosen)
+        if edited := [tile_id for tile_id in frames if contents.get(tile_id) == "edited"]:
             lost.append(
                 f"objects were edited or copied, and so are left alone, on these tiles: {_listed(edited)}; "
-                f"delete the objects to get new ones, or their property '{MARK}' to make them yours"
+                f"delete their property '{MARK}' to make them yours"
             )
         omissions.append(lost)
-    notes = [f"left alone the tiles with hand-drawn shapes: {_listed(hand_drawn)}"] if hand_drawn else []
-    return Updated(file.with_objects(changes), omissions, notes)
+
+    written = parse_tile_list(file.own_property(), columns)
+    choice = choose_tiles(contents, offers, written, any(asset.has_clear_pixels for asset in assets))
+    changes = {key: objects[key] for key in choice.to_write if marks_of(objects[key]) != marks_of(file.objects_on(key))}
+    if choice.written != (written or set()):
+        file.set_own_property(format_tile_list(choice.written, columns))
+    drawn = [tile_id for tile_id in offers if contents.get(tile_id) == "drawn"]
+    details = [f"left alone the tiles with hand-drawn shapes: {_listed(drawn)}"] if drawn else []
+    return Updated(file.with_objects(changes), len(changes), omissions, [choice.note] if choice.note else [], details)
 
 
 def _listed(tile_ids: list[int]) -> str:
     return ", ".join(map(str, sorted(tile_ids)))
 
 
-def _place(tileset: _Tileset, tile_id: int) -> Place:
-    """Tiled renumbers a sheet's tiles when its image grows wider, and they keep their rows and columns."""
-    return divmod(tile_id, tileset.columns) if tileset.image and tileset.columns else (tile_id,)
-
-
-def _objects_by_tile(
+def _frames_by_tile(
     tileset: _Tileset, asset: OneAsset[Sprite], own_tiles: list[_Tile]
-) -> tuple[dict[int, list[Object]], list[str]]:
-    """A tile takes the shapes of the frame that has the same part of the image."""
+) -> tuple[dict[int, tuple[Frame | None, bool]], list[str]]:
+    """Return, for each tile, the frame that shows the same part of the image and whether the user chose its shape."""
     if tileset.grid.get("orientation") == "isometric":
         raise _Misfit("shapes are measured along isometric axes; export to a new tileset instead")
     rects = _rects(tileset, asset, own_tiles)
     tiles, omissions = tiles_of(asset.record, asset.settings.sprite)
-    frames = {frame.rect: frame for frame in tiles.values()}
+    is_all_chosen = len(asset.chosen_frames) == len(asset.record.frames)  # One combined frame may stand for many tiles.
+    frames = {frame.rect: (frame, is_all_chosen or index in asset.chosen_frames) for index, frame in tiles.items()}
     strays = frames.keys() - rects.values()
     remedy = "let the tileset cut the image, by naming it in sprite.atlas and setting no grid"
     if not frames:
@@ -105,12 +115,11 @@ def _objects_by_tile(
         raise _Misfit(f"none of its frames is a tile; {remedy}")
     if strays:
         omissions.append(f"{len(strays)} of its frames are not tiles; {remedy}")
-    objects = {tile: objects_of(frames[rect]) if rect in frames else [] for tile, rect in rects.items()}
-    return objects, omissions
+    return {tile: frames.get(rect, (None, False)) for tile, rect in rects.items()}, omissions
 
 
 def _rects(tileset: _Tileset, asset: OneAsset[Sprite], own_tiles: list[_Tile]) -> dict[int, Rect]:
-    """By id, the tiles that show the asset's image."""
+    """Return the rectangle of each tile that shows the asset's image, by the tile's id."""
     width, height = asset.record.size
     if not tileset.image:
         return {tile.id: (tile.x, tile.y, tile.width or width, tile.height or height) for tile in own_tiles}

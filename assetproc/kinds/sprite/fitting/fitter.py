@@ -1,66 +1,87 @@
-"""Fits each frame's regions, and gives the frames that `steady` or `combine` joins one shape between them."""
+"""Fits each frame's regions. Frames that share a shape are laid over one another first, and fitted once."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from assetproc.diagnostics import AssetError, Code
 from assetproc.formats.atlases.cells import Size
-from assetproc.geometry.planar.rings import Point
+from assetproc.geometry.planar.rings import Bounds, Point
+from assetproc.kinds.sprite.fitting.character import Body, find_body, origin_that_lines_up
 from assetproc.kinds.sprite.fitting.methods import fit_shape
 from assetproc.kinds.sprite.fitting.overlay import Overlay
-from assetproc.kinds.sprite.fitting.regions import Region
+from assetproc.kinds.sprite.fitting.regions import NO_PIXELS, Region
 from assetproc.kinds.sprite.fitting.warnings import Warnings, check_fitted, warn_of_empty_core
 from assetproc.kinds.sprite.shape_rules import ALL_SOURCE_KEYS, FrameShapes, key_of
 from assetproc.settings.sprite import ShapeSettings, SpriteSettings
 from assetproc.sidecar.sprites import Shape, Tag
 
 
-class _Group(NamedTuple):
-    """Frames whose regions are laid over one another. A rule may still have some of them fitted in another way."""
+@dataclass
+class SharedShape:
+    """Frames whose regions are laid over one another. They may be in several files, if those form a group."""
 
     name: str | None
     overlay: Overlay
-    frames: dict[ShapeSettings, list[int]]
+    # For each file, these are its frames by their settings, since a rule may still fit some frames in another way.
+    frames: dict["ShapeFitter", dict[ShapeSettings, list[int]]]
+
+    @cached_property
+    def body(self) -> Body | None:
+        return find_body(self.overlay)
+
+
+SharedShapes = dict[tuple[object, ...], SharedShape]  # The key is what the frames have in common.
 
 
 class ShapeFitter:
-    """Takes regions as the pictures go by, and holds only the overlays of those that wait for others."""
+    """Fits the shapes of one image. It takes regions as the pictures are decoded, and keeps no picture's pixels."""
 
     def __init__(
-        self, frames: list[tuple[Size, Point]], tags: list[Tag] | None, sprite: SpriteSettings, warnings: Warnings
+        self,
+        frames: list[tuple[Size, Point]],
+        tags: list[Tag] | None,
+        sprite: SpriteSettings,
+        is_tileset: bool,
+        warnings: Warnings,
+        shared: SharedShapes,
     ) -> None:
-        """`frames` has the size and origin of each frame to be written, so only one under `combine`."""
-        self.origins = [origin for _, origin in frames]  # each comes to be rounded as the frame's own shape is
+        """`frames` has the size and origin of each frame that will be written, so it has only one under `combine`."""
+        self.origins = [origin for _, origin in frames]  # Each is later rounded as the frame's own shape is.
         self.shapes: list[dict[str | None, Shape]] = [{} for _ in frames]
-        self._frames, self._tags, self._sprite, self._warnings = frames, tags or [], sprite, warnings
-        self._groups: dict[tuple[object, ...], _Group] = {}
+        self.warnings = warnings
+        self._frames, self._tags, self._sprite, self._is_tileset = frames, tags or [], sprite, is_tileset
+        self._shared = shared
         self._unverified: list[tuple[int, str | None, Callable[[], None]]] = []
 
     def add(self, index: int, regions: dict[str | None, Region], shapes: FrameShapes) -> None:
-        """One frame's regions, by name."""
+        """Take one frame's regions, by the names of their shapes."""
         for name, region in regions.items():
             settings = shapes.settings[name]
             if self._sprite.combine:
-                self._join((), 0, name, region, settings)
-                continue
-            tag = self._first_tags[index] if settings.steady == "tag" else None
-            if settings.steady == "all" or tag:
+                self._share((self,), 0, name, region, settings)
+            elif (sharers := self._sharers(index, settings)) is not None:
                 source = (getattr(settings, key) for key in ALL_SOURCE_KEYS)
-                key = (tag, shapes.steady_frames.get(name, ()), settings.core, *source)
-                self._join(key, index, name, region, settings)
+                counting = settings.method == "character" or (settings.core,)
+                self._share(
+                    (sharers, shapes.steady_frames.get(name, ()), counting, *source), index, name, region, settings
+                )
             else:
                 self._fit([index], name, region, settings)
 
-    def finish(self) -> None:
-        for name, overlay, frames in self._groups.values():
-            if self._sprite.combine:
-                frames = {self._combined_settings(name, list(frames)): [0]}
-            for settings, indices in frames.items():
+    def fit_shared(self, shared: SharedShape) -> None:
+        """Fit a shared shape for this image's frames, once every frame that shares it has been added."""
+        name, overlay, frames = shared.name, shared.overlay, shared.frames[self]
+        if self._sprite.combine:
+            frames = {self._combined_settings(name, list(frames)): [0]}
+        for settings, indices in frames.items():
+            if settings.method == "character" and not overlay.rings:
+                region = self._body(shared, settings)
+            else:
                 region = overlay.region(settings.core)
-                if overlay.filled and not region.ring and not region.solid.any():
-                    warn_of_empty_core(name, indices[0], self._warnings)
-                self._fit(indices, name, region, settings)
+                if overlay.footings and not region.ring and not region.solid.any():
+                    warn_of_empty_core(name, indices[0], self.warnings)
+            self._fit(indices, name, region, settings)
 
     def verify(self) -> None:
         """Check every shape against the promises, and raise AssetError for one that breaks them."""
@@ -70,42 +91,89 @@ class ShapeFitter:
             except AssetError as fault:
                 raise _located(fault, index, name) from None
 
-    def _join(
+    def _sharers(self, index: int, settings: ShapeSettings) -> object | None:
+        """Return a key for the frames with which this one shares the shape, or None if it stands alone."""
+        if settings.steady != "tag":
+            return () if settings.steady == "all" or settings.method == "character" else None
+        is_file_a_tag = not self._tags and self._sprite.group != "none"
+        tag = self._first_tags[index]
+        return (self, tag) if tag or is_file_a_tag else (self, index) if settings.method == "character" else None
+
+    def _share(
         self, key: tuple[object, ...], index: int, name: str | None, region: Region, settings: ShapeSettings
     ) -> None:
-        """`key` is what the frames that share the shape have in common."""
-        if (name, key) not in self._groups:
-            self._groups[name, key] = _Group(name, Overlay(*self._frames[index], is_counted=settings.core > 0), {})
-        group = self._groups[name, key]
-        group.overlay.add(region)
-        group.frames.setdefault(settings, []).append(index)
+        if (name, key) not in self._shared:
+            is_body = settings.method == "character"
+            overlay = Overlay(*self._frames[index], is_counted=is_body or settings.core > 0, is_exact=not is_body)
+            self._shared[name, key] = SharedShape(name, overlay, {})
+        shared = self._shared[name, key]
+        shared.overlay.add(region)
+        shared.frames.setdefault(self, {}).setdefault(settings, []).append(index)
+
+    def _body(self, shared: SharedShape, settings: ShapeSettings) -> Region:
+        overlay, ring = shared.overlay, None
+        if body := shared.body:
+            left, top, right, bottom = body.box
+            grow = max(settings.grow, 0.5 - min(right - left, bottom - top) / 2)
+            ring = Bounds(left - grow, top - grow, right + grow, bottom + grow).ring()
+            # An origin on the frame's edge is not meant for mirroring. One line is enough for a whole group.
+            if (
+                not body.is_centred
+                and 0 < overlay.origin[0] < overlay.frame_size[0]
+                and self is next(iter(shared.frames))
+            ):
+                middle, (width, height) = (left + right) / 2, overlay.frame_size
+                found = f"the body lies {abs(middle - overlay.origin[0]):g} px to one side of the origin"
+                remedy = f"set sprite.origin = [{middle / width:.6g}, {overlay.origin[1] / height:.6g}]"
+                self.warnings.add(
+                    Code.BAD_SETTING, f"{found}, so it jumps when the sprite is mirrored; {remedy}", "mirror"
+                )
+        return Region(overlay.frame_size, overlay.origin, NO_PIXELS, (0, 0), ring)
 
     def _combined_settings(self, name: str | None, of_frames: list[ShapeSettings]) -> ShapeSettings:
-        """The one frame is fitted as the first would have been."""
+        """Return the settings for the one frame that `combine` makes, which are those of the first frame."""
         for key in ShapeSettings.__struct_fields__:
             if key not in (*ALL_SOURCE_KEYS, "alpha_threshold") and len({getattr(each, key) for each in of_frames}) > 1:
                 message = f"sprite.combine makes one frame, so only the first frame's {key_of(name, key)} counts"
-                self._warnings.add(Code.BAD_SETTING, f"{message}; set it in a rule without 'frames'", "combine")
+                self.warnings.add(Code.BAD_SETTING, f"{message}; set it in a rule without 'frames'", "combine")
         return of_frames[0]
 
     @cached_property
     def _first_tags(self) -> list[Tag | None]:
+        """For each frame, this has the first tag that holds it."""
         first: list[Tag | None] = [None] * len(self._frames)
         for tag in reversed(self._tags):
             first[tag.first : tag.last + 1] = [tag] * (tag.last + 1 - tag.first)
         return first
 
     def _fit(self, indices: list[int], name: str | None, region: Region, settings: ShapeSettings) -> None:
+        as_tile = settings.method == "tile" or (self._is_tileset and name is None and _takes_art_as_it_is(settings))
         try:
-            shape, origin, verify = fit_shape(region, settings, self._sprite.pixels_per_meter)
+            shape, origin, verify = fit_shape(region, settings, self._sprite.pixels_per_meter, as_tile)
         except AssetError as fault:
             raise _located(fault, indices[0], name) from None
         self._unverified.append((indices[0], name, verify))
-        check_fitted(name, shape, region, settings, self._warnings)
+        check_fitted(name, shape, region, settings, self.warnings)
         for index in indices:
             self.shapes[index][name] = shape
         if name is None and self.origins[indices[0]] == region.origin:
             self.origins[indices[0]] = origin
+
+
+def fit_shared_shapes(shared_shapes: SharedShapes) -> None:
+    for shared in shared_shapes.values():
+        first = next(iter(shared.frames))
+        if origin := origin_that_lines_up(shared.overlay.footings):
+            found = "frames of different sizes share a shape, but do not line up when they are laid origin on origin"
+            first.warnings.add(Code.BAD_SETTING, f"{found}; set sprite.origin = {origin} for all of them", "line up")
+        for fitter in shared.frames:
+            fitter.fit_shared(shared)
+
+
+def _takes_art_as_it_is(settings: ShapeSettings) -> bool:
+    """Tell whether the user has left a shape to the default, and has not drawn, grown or cropped it."""
+    is_adjusted = settings.grow or settings.crop != "none"
+    return settings.method == "auto" and settings.layer == settings.slice == settings.mask == "none" and not is_adjusted
 
 
 def _located(fault: AssetError, frame: int, name: str | None) -> AssetError:

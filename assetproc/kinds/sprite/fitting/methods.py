@@ -21,8 +21,15 @@ from assetproc.geometry.planar.outline.chains import union_rings
 from assetproc.geometry.planar.outline.cover import cover
 from assetproc.geometry.planar.pieces import convex_pieces, is_convex
 from assetproc.geometry.planar.rings import Bounds, Point, Ring
-from assetproc.kinds.sprite.fitting.regions import Region, adjusted
-from assetproc.kinds.sprite.fitting.verify import verify_capsule, verify_outline, verify_pixels, verify_ring
+from assetproc.geometry.planar.tiles import fringe_of, tile_shape
+from assetproc.kinds.sprite.fitting.regions import Region, adjusted, whole_frame
+from assetproc.kinds.sprite.fitting.verify import (
+    verify_capsule,
+    verify_outline,
+    verify_pixels,
+    verify_ring,
+    verify_tile,
+)
 from assetproc.settings.sprite import Method, ShapeSettings
 from assetproc.sidecar.base import Physics
 from assetproc.sidecar.sprites import Box2, Capsule2, Circle, Outline, Shape
@@ -36,16 +43,19 @@ class Fitted(NamedTuple):
     verify: Callable[[], None]  # This raises AssetError if the shape breaks a promise.
 
 
-def fit_shape(region: Region, settings: ShapeSettings, pixels_per_meter: float) -> Fitted:
+def fit_shape(region: Region, settings: ShapeSettings, pixels_per_meter: float, as_tile: bool = False) -> Fitted:
     """Fit one shape. It is worked out from the frame's top-left corner, and moved to the origin last."""
     step = lattice_step(_reach(region, pixels_per_meter) + max(0, settings.grow))
-    region = adjusted(region, settings)
     limits = polygon_limits(settings.max_vertices, pixels_per_meter, step)
     origin = round_point(region.origin, step)
-    if region.ring:
-        fitted = _fit_ring(region.ring, settings, origin, limits)
-    else:
-        fitted = _fit_pixels(region, settings, origin, limits)
+    fitted = _fit_tile(region, settings, origin, limits) if as_tile and not region.ring else None
+    if fitted is None:
+        region = adjusted(region, settings)
+        fitted = (
+            _fit_ring(region.ring, settings, origin, limits)
+            if region.ring
+            else _fit_pixels(region, settings, origin, limits)
+        )
     physics = _physics(settings)
     return fitted._replace(shape=replace(fitted.shape, physics=physics)) if physics else fitted
 
@@ -68,6 +78,27 @@ def _nothing_to_verify() -> None:
     pass
 
 
+def _fit_tile(region: Region, settings: ShapeSettings, origin: Point, limits: Limits) -> Fitted | None:
+    """Fit a rectangle or a ramp. Return None if the art is neither, or is empty."""
+    # `snap` would lift a ramp's foot, so it is passed on for rectangles only.
+    solid = whole_frame(
+        adjusted(region, replace(settings, snap=0)) if settings.grow or settings.crop != "none" else region
+    )
+    ring = tile_shape(solid, settings.snap) if solid is not None and solid.any() else None
+    if solid is None or ring is None:
+        return None
+    shape = _tile_record(tuple(ring), origin, limits)
+    return Fitted(
+        shape, origin, partial(verify_tile, shape, origin, solid_rows(solid), fringe_of(region.frame_size), limits)
+    )
+
+
+@lru_cache(maxsize=256)  # A tileset has only a few different shapes.
+def _tile_record(corners: tuple[Point, ...], origin: Point, limits: Limits) -> Shape:
+    ring = [(float(x), float(y)) for x, y in corners]
+    return _shape("tile", ring, [enclose(ring, fit_rectangle(rings.bounds_of(ring), limits), limits)], origin, limits)
+
+
 def _fit_pixels(region: Region, settings: ShapeSettings, origin: Point, limits: Limits) -> Fitted:
     solid, (left, top) = region.solid, region.offset
     rows = solid_rows(solid)
@@ -77,7 +108,7 @@ def _fit_pixels(region: Region, settings: ShapeSettings, origin: Point, limits: 
         rows = Rows(rows.y + top, rows.left + left, rows.right + left)
     hull = hull_of_rows(rows)
     if settings.method == "capsule":
-        return _fit_capsule(rings.bounds_of(hull), origin, limits)
+        return _fit_capsule("capsule", rings.bounds_of(hull), origin, limits)
     if settings.method != "outline":
         shape = _convex_shape(hull, settings, origin, limits)
         return Fitted(shape, origin, partial(verify_pixels, shape, origin, rows, limits))
@@ -102,8 +133,8 @@ def _fit_ring(drawn: Ring, settings: ShapeSettings, origin: Point, limits: Limit
     ring = rings.starting_top_left(ring if rings.area(ring) > 0 else ring[::-1])
     hull = rings.convex_hull(ring)
     is_stated = settings.shape != "none"
-    if settings.method == "capsule":
-        return _fit_capsule(rings.bounds_of(hull), origin, limits)
+    if settings.method in ("capsule", "character"):
+        return _fit_capsule(settings.method, rings.bounds_of(hull), origin, limits)
     if settings.method == "circle" or (settings.method in ("hull", "box") and not is_stated):
         shape = _convex_shape(hull, settings, origin, limits)
     else:
@@ -126,11 +157,11 @@ def _convex_shape(hull: Ring, settings: ShapeSettings, origin: Point, limits: Li
     return replace(shape, method="circle", primitive="circle") if settings.method == "circle" else shape
 
 
-def _fit_capsule(box: Bounds, origin: Point, limits: Limits) -> Fitted:
+def _fit_capsule(method: str, box: Bounds, origin: Point, limits: Limits) -> Fitted:
     a, b, radius = capsule_in(box)
     hull = octagon_around(box, radius, limits.step)
     shape = replace(
-        _shape("capsule", hull, [enclose(hull, fit_rectangle(box, limits), limits)], origin, limits),
+        _shape(method, hull, [enclose(hull, fit_rectangle(box, limits), limits)], origin, limits),
         primitive="capsule",
         capsule=Capsule2(written([a], origin)[0], written([b], origin)[0], _brief(radius)),
     )

@@ -55,3 +55,13 @@ def _cropped_ring(ring: Ring, fractions: tuple[float, float, float, float]) -> R
     window = np.multiply(fractions, (right - left, bottom - top) * 2) + np.array((left, top) * 2)
     kept = shapely.Polygon(ring).intersection(shapely.box(*window))
     return ring_around(kept) if kept.area else None
+
+
+def whole_frame(region: Region) -> Mask | None:
+    """Return the region's pixels in a mask of the frame's size, or None if some lie outside the frame."""
+    (width, height), (left, top), (rows, columns) = region.frame_size, region.offset, region.solid.shape
+    if (left, top, columns, rows) == (0, 0, width, height):
+        return region.solid
+    if min(left, top, width - left - columns, height - top - rows) < 0:
+        return None
+    return np.pad(region.solid, [(top, height - top - rows), (left, width - left - columns)])

@@ -11,7 +11,7 @@ from assetproc.formats.images.image import Decoded, open_image
 from assetproc.kinds.sprite import mask_path
 from assetproc.kinds.sprite.art import Art, marker_word
 from assetproc.kinds.sprite.fitting.warnings import Warnings, check_within_frames
-from assetproc.kinds.sprite.solidity import PixelMasks, color_word, keyed_pictures, masks_of
+from assetproc.kinds.sprite.solidity import PixelMasks, keyed_pictures, masks_of, pixels_of_colors
 from assetproc.settings.sprite import ShapeSettings, SpriteSettings
 
 _Keyed = tuple[Image.Image, int | None]  # a picture, and the colour that counts as clear in it
@@ -29,7 +29,7 @@ class ShapeSources:
         """The next picture, and its frames."""
         self._art, self._cells, self._number = art, cells, self._number + 1
         own = self._settings
-        self._masks = {
+        self._masks: dict[tuple[object, ...], PixelMasks] = {
             ("none", "none", "none", own.alpha_threshold, marker): art.masks
             for marker in (None, marker_word(own, self._decoded))
         }
@@ -46,15 +46,15 @@ class ShapeSources:
             else:
                 if source.is_lossy:
                     self._warn_of_lossy(shape)
-                solid, _, colored = masks_of(image, shape.alpha_threshold, None, color_word(shape.color))
-                self._masks[request] = PixelMasks(solid & (False if colored is None else colored))
+                colors = [shape.color] if isinstance(shape.color, str) else shape.color
+                self._masks[request] = PixelMasks(pixels_of_colors(image, shape.alpha_threshold, colors))
             if shape.layer != "none" or shape.mask != "none":
                 self._check(shape, self._masks[request])
         return self._masks[request]
 
     def _warn_of_lossy(self, shape: ShapeSettings) -> None:
         source = "the image" if shape.mask == "none" else f"the mask '{shape.mask}'"
-        fault = f"{source} has lossy compression, so color = '{shape.color}' misses pixels that were painted so"
+        fault = f"{source} has lossy compression, so color = {shape.color!r} misses pixels that were painted so"
         self._warnings.add(Code.BAD_SETTING, f"{fault}; save it as PNG", source)
 
     def _check(self, shape: ShapeSettings, masks: PixelMasks) -> None:

@@ -3,6 +3,9 @@
 from array import array
 from itertools import chain
 
+import numpy as np
+import shapely
+
 from assetproc.diagnostics import AssetError, Code
 from assetproc.geometry.arrays import Mask
 from assetproc.geometry.planar import validate
@@ -17,6 +20,15 @@ def verify_pixels(shape: Shape, origin: Point, rows: Rows, limits: Limits) -> No
     hull, polygons = _verify_form(shape, origin, limits)
     _require(validate.holds_rows(hull, rows), "the hull cuts off solid pixels")
     _require(polygons == [hull] or validate.holds_discs(polygons[0], hull, 0), "the polygon cuts off solid pixels")
+
+
+def verify_tile(shape: Shape, origin: Point, rows: Rows, fringe: float, limits: Limits) -> None:
+    _, (polygon,) = _verify_form(shape, origin, limits)
+    if not validate.holds_rows(polygon, rows):
+        # The polygon is convex, so the farthest pixel of each row is at one of its ends.
+        centers = shapely.points(np.concatenate([rows.left + 0.5, rows.right - 0.5]), np.tile(rows.y + 0.5, 2))
+        farthest = shapely.distance(shapely.Polygon(polygon), centers).max()
+        _require(farthest <= fringe + 2 * limits.step, "the tile leaves out more than a fringe of its art")
 
 
 def verify_outline(shape: Shape, origin: Point, rows: Rows, solid: Mask, left: int, top: int, limits: Limits) -> None:

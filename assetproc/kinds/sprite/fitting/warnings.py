@@ -12,7 +12,7 @@ from assetproc.geometry.planar.outline.runs import block_size
 from assetproc.kinds.sprite.fitting.regions import Region
 from assetproc.kinds.sprite.shape_rules import FrameShapes, key_of
 from assetproc.kinds.sprite.solidity import FAINT_ALPHA
-from assetproc.settings.sprite import ShapeSettings
+from assetproc.settings.sprite import ShapeSettings, SpriteSettings
 from assetproc.sidecar.sprites import Shape, Sprite
 
 _FAINT_GROWTH = 2  # of the box's area
@@ -81,7 +81,9 @@ def warn_of_empty_core(name: str | None, frame: int, warnings: Warnings) -> None
     warnings.add(Code.EMPTY, f"{fault}, since no pixel is solid in enough of them; lower {key_of(name, 'core')}", name)
 
 
-def check_settings_took_effect(sprite: Sprite, shapes: list[FrameShapes], warnings: Warnings) -> None:
+def check_settings_took_effect(
+    sprite: Sprite, shapes: list[FrameShapes], settings: SpriteSettings, warnings: Warnings
+) -> None:
     frames = sprite.frames
     distinct = dict.fromkeys(item for of_frame in shapes for item in of_frame.settings.items())
     for name, shape in distinct:
@@ -95,10 +97,24 @@ def check_settings_took_effect(sprite: Sprite, shapes: list[FrameShapes], warnin
         if name is not None and not any(name in frame.shapes for frame in frames):
             causes = _emptying_values(shape) or "the image's alpha"
             warnings.add(Code.EMPTY, f"the shape '{name}' is empty in every frame; check {causes}", name)
-        if len(frames) > 1 and (not sprite.tags if shape.steady == "tag" else shape.steady == "frame" and shape.core):
-            cause = "it has no tags" if shape.steady == "tag" else f"{key_of(name, 'core')} is set"
-            key = key_of(name, "steady")
-            warnings.add(Code.BAD_SETTING, f'{cause}, and each frame stands alone; set {key} = "all"', key)
+        if settings.group == "none" and not settings.combine:
+            _check_steady(name, shape, sprite, warnings)
+
+
+def _check_steady(name: str | None, shape: ShapeSettings, sprite: Sprite, warnings: Warnings) -> None:
+    """Warn of a `steady` or a `core` that has no frames to work on."""
+    key = key_of(name, "steady")
+    if len(sprite.frames) == 1:
+        if shape.steady != "frame":
+            remedy = 'if the other frames are in other files, give them all the same sprite.group, such as "{folder}"'
+            warnings.add(Code.BAD_SETTING, f"{key} does nothing in a file of one frame; {remedy}", "steady")
+    elif (
+        not sprite.tags
+        if shape.steady == "tag"
+        else shape.steady == "frame" and shape.core and shape.method != "character"
+    ):
+        cause = "it has no tags" if shape.steady == "tag" else f"{key_of(name, 'core')} is set"
+        warnings.add(Code.BAD_SETTING, f'{cause}, and each frame stands alone; set {key} = "all"', key)
 
 
 def _emptying_values(shape: ShapeSettings) -> str:

@@ -1,0 +1,48 @@
+"""Finds the images that are frames or animations of one character, for `init` to propose as a `sprite.group`."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+
+from assetproc.commands.init.starter import Basis, Suggestion
+from assetproc.commands.init.suggestions import Image
+
+# A number alone does not make a character, since tree_0.png and tree_1.png are two trees. One of these words must too.
+_ACTION = re.compile(
+    r"(?<![a-z])(idle|stand|walk|run|jump|fall|climb|crouch|duck|swim|fly|dash|roll|slide|attack|shoot|hurt|hit|"
+    r"die|dead|death)(s|[mn]?ing)?(?![a-z])"
+)
+_ADJECTIVE = re.compile(r"[a-z]+ing[ _-][a-z]")  # FlyingEnemy and WalkingEnemy are two characters.
+_SEPARATORS = "/_-. ("
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+def suggest_groups(images: list[Image]) -> Iterator[Suggestion]:
+    """Yield a group for each image that shares a character with another, by the project or else by its name."""
+    by_character: dict[Hashable, list[Image]] = defaultdict(list)
+    for image in images:
+        sets = [each for stated in image.asset.uses for each in stated.sets]
+        character = min(sets) if sets else _character_in(image.path)
+        if character is not None:
+            by_character[character].append(image)
+
+    names: set[str] = set()
+    for members in by_character.values():
+        if len(members) > 1:
+            paths = [image.path for image in members]
+            name = posixpath.commonprefix(paths).rstrip(_SEPARATORS) or "character"
+            name = posixpath.splitext(paths[0])[0] if name in names else name
+            names.add(name)
+            yield from (Suggestion(image.path, {"sprite.group": name}, Basis.CHARACTER) for image in members)
+
+
+def _character_in(path: str) -> str | None:
+    """Return what comes before the action: "art/hero" for both art/hero_run_0.png and art/hero/run/0.png."""
+    folder, name = posixpath.split(posixpath.splitext(path)[0])
+    parent, last_folder = posixpath.split(folder)
+    for start, part in ((parent, last_folder), (folder, name)):
+        words = _WORD_START.sub("_", part).lower()
+        if (action := _ACTION.search(words)) and not _ADJECTIVE.match(words):
+            return posixpath.join(start, words[: action.start()]).rstrip(_SEPARATORS)
+    return None

@@ -4,22 +4,20 @@ import os
 from typing import IO, TypeVar, overload
 
 from assetproc.sidecar.codec import SidecarError, decode
-from assetproc.sidecar.models import Model
-from assetproc.sidecar.records import Bundle
-from assetproc.sidecar.sprites import Sprite
+from assetproc.sidecar.records import Bundle, Sidecar
 
 _Source = str | os.PathLike[str] | IO[bytes]
-_Kind = TypeVar("_Kind", bound=Sprite | Model | Bundle)
+_Kind = TypeVar("_Kind", bound=Sidecar | Bundle)
 
 
 @overload
-def load(path: _Source) -> Sprite | Model | Bundle: ...
+def load(path: _Source) -> Sidecar | Bundle: ...
 @overload
 def load(path: _Source, kind: type[_Kind]) -> _Kind: ...
-def load(path: _Source, kind: type[_Kind] | None = None) -> Sprite | Model | Bundle:
+def load(path: _Source, kind: type[_Kind] | None = None) -> Sidecar | Bundle:
     """Read a sidecar or a bundle, in JSON or msgpack, from a path or an open binary file.
 
-    Pass `kind` (Sprite, Model or Bundle) to reject the other kinds and to tell a type checker the result's type. Raises
+    Pass `kind` (Sprite, Model, Map or Bundle) to reject the other kinds and to tell a type checker the result's type. Raises
     SidecarError for unusable data, and OSError if the file cannot be read.
     """
     if isinstance(path, str | os.PathLike):

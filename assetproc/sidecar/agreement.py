@@ -10,8 +10,7 @@ from typing import Any
 import msgspec
 
 from assetproc.sidecar.codec import Format, is_simple_shape
-from assetproc.sidecar.models import Model
-from assetproc.sidecar.sprites import Sprite
+from assetproc.sidecar.records import Sidecar
 
 _RELATIVE_TOLERANCE = 4 * 2.0**-23  # a few rounding errors of a 32-bit float
 _LONGEST_VALUE = 60  # A message shows at most this many characters of a value.
@@ -21,11 +20,12 @@ _RECORD_LISTS = {
     "geometries": ("geometry", "node"),
     "colliders": ("collider", "node"),
     "clips": ("clip", "name"),
+    "levels": ("level", "name"),
     "bones": ("bone", "name"),
 }
 
 
-def first_difference(data: bytes, record: Sprite | Model, format: Format) -> str | None:
+def first_difference(data: bytes, record: Sidecar, format: Format) -> str | None:
     """Describe the first difference, such as "in frame 2 'walk', area is 5 and should be 4", or return None."""
     read = msgspec.msgpack.decode if format == "msgpack" else msgspec.json.decode
     try:

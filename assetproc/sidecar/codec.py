@@ -7,9 +7,7 @@ from typing import Any, Literal
 import msgspec
 
 from assetproc.sidecar.base import FORMAT_VERSION
-from assetproc.sidecar.models import Model
-from assetproc.sidecar.records import Bundle
-from assetproc.sidecar.sprites import Sprite
+from assetproc.sidecar.records import Bundle, Sidecar
 
 Format = Literal["json", "msgpack"]
 
@@ -25,15 +23,17 @@ class _Header(msgspec.Struct):
     assetproc: int
 
 
-def encode(record: Sprite | Model | Bundle, format: Format) -> bytes:
+def encode(record: Sidecar | Bundle, format: Format) -> bytes:
     tree = {"assetproc": record.assetproc, **msgspec.to_builtins(record)}  # The format's version is the first key.
     for asset in tree["assets"].values() if isinstance(record, Bundle) else [tree]:
         if "frames" in asset:
             asset["frames"] = [{key: f[key] for key in _LEADING_FRAME_KEYS if key in f} | f for f in asset["frames"]]
+        for layer in (layer for level in asset.get("levels", ()) for layer in level["layers"]):
+            layer["shapes"] = [{"name": shape["name"]} | shape for shape in layer["shapes"]]
     return msgspec.msgpack.encode(tree) if format == "msgpack" else _format_json(tree, b"\n") + b"\n"
 
 
-def decode(data: bytes) -> Sprite | Model | Bundle:
+def decode(data: bytes) -> Sidecar | Bundle:
     """Decode JSON or msgpack, telling them apart by the first byte. Raise SidecarError for bad data."""
     data = data.removeprefix(codecs.BOM_UTF8)
     is_msgpack = data[:1] >= b"\x80"  # A msgpack map starts with such a byte, and JSON never does.
@@ -44,15 +44,15 @@ def decode(data: bytes) -> Sprite | Model | Bundle:
             raise SidecarError(
                 f"it is in format {version}, and this assetproc reads up to {FORMAT_VERSION}; upgrade it"
             )
-        record: Sprite | Model | Bundle = read(data, type=Sprite | Model | Bundle)
+        record: Sidecar | Bundle = read(data, type=Sidecar | Bundle)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise SidecarError(f"it is damaged or is not a sidecar ({error}); build it again") from None
     return record
 
 
 def schema() -> dict[str, Any]:
-    tree = msgspec.json.schema(Sprite | Model | Bundle)
-    for name in ("Sprite", "Model", "Bundle"):
+    tree = msgspec.json.schema(Sidecar | Bundle)
+    for name in ("Sprite", "Model", "Map", "Bundle"):
         tree["$defs"][name]["properties"]["assetproc"] = {"const": FORMAT_VERSION}
     del tree["discriminator"]  # This keyword belongs to OpenAPI, and strict validators reject it.
     return {

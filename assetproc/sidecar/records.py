@@ -3,10 +3,11 @@
 from typing import ClassVar
 
 from assetproc.sidecar.base import Record
+from assetproc.sidecar.maps import Map
 from assetproc.sidecar.models import Model
 from assetproc.sidecar.sprites import Sprite
 
-Sidecar = Sprite | Model
+Sidecar = Sprite | Model | Map
 
 
 class Bundle(Record, frozen=True, kw_only=True, tag_field="kind", tag="bundle"):
@@ -23,3 +24,7 @@ class Bundle(Record, frozen=True, kw_only=True, tag_field="kind", tag="bundle"):
     @property
     def models(self) -> dict[str, Model]:
         return {path: asset for path, asset in self.assets.items() if isinstance(asset, Model)}
+
+    @property
+    def maps(self) -> dict[str, Map]:
+        return {path: asset for path, asset in self.assets.items() if isinstance(asset, Map)}

@@ -17,8 +17,8 @@ def load(path: _Source, kind: type[_Kind]) -> _Kind: ...
 def load(path: _Source, kind: type[_Kind] | None = None) -> Sidecar | Bundle:
     """Read a sidecar or a bundle, in JSON or msgpack, from a path or an open binary file.
 
-    Pass `kind` (Sprite, Model, Map or Bundle) to reject the other kinds and to tell a type checker the result's type. Raises
-    SidecarError for unusable data, and OSError if the file cannot be read.
+    Pass `kind` (Sprite, Model, Map or Bundle) to reject the other kinds and to tell a type checker the result's type.
+    Raises SidecarError for unusable data, and OSError if the file cannot be read.
     """
     if isinstance(path, str | os.PathLike):
         with open(path, "rb") as file:

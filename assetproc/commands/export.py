@@ -5,6 +5,8 @@ import os
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from msgspec.structs import replace
+
 from assetproc.diagnostics import Code, Diagnostic, UsageError, error, warning
 from assetproc.engines import EXPORTS
 from assetproc.engines.exporting.target import AllAssets, FileForAll, FileForEach, OneAsset
@@ -28,7 +30,7 @@ def export(request: Request, progress: Progress, name: str) -> Outcome:
     assert out
     target = load_target(name)
     check_format(request, name, target)
-    plan, tally = start(request)
+    plan, tally = start(replace(request, defaults=dict(EXPORTS[name][1].defaults)))
     assets = expressible(plan.assets, name, target.kinds, tally, progress)
     if isinstance(target, FileForEach):
         measure_each(assets, lambda each: write_one(target, out, each, progress), plan.project, tally, progress)

@@ -23,6 +23,11 @@ class Export(NamedTuple):
     name: str
     summary: str  # This is shown by --help.
     can_update: bool = False  # The engine's `edit` module can write shapes into the user's own tilesets.
+    # These are settings that the target needs. They win over what the project states, and the config wins over them.
+    defaults: tuple[tuple[str, str], ...] = ()
+
+
+FBX_IN_METRES_WITH_Y_UP = (("model.fbx_units", "m"), ("model.fbx_up", "y"))
 
 
 class Engine(NamedTuple):

@@ -107,7 +107,7 @@ class Project:
         if settings is None:
             settings = Settings()
             of_rules = (self.config.rules[index].values for index in rules)
-            for values in (dict(defaults), self.config.values, *of_rules, self._overrides):
+            for values in (dict(defaults), self.request.defaults, self.config.values, *of_rules, self._overrides):
                 settings = asset_settings(settings, values)
             self._settings[rules, defaults] = settings
         return settings

@@ -11,6 +11,7 @@ import assetproc
 from tests.aseprite import aseprite, cel, layer, named_slice
 from tests.engines.art import obj, png
 from tests.engines.programs import run_manual
+from tests.kinds.model.files import fbx, fbx_geometry, fbx_node
 
 SPRITE, OTHER_SPRITE = png((8, 8), (1, 1, 5, 5)), png((8, 8), (2, 2, 8, 8))
 MODEL, OTHER_MODEL = (obj(A=[(0, 0, 0), (size, 0, 0), (0, 2, 3)]) for size in (1, 4))
@@ -193,3 +194,17 @@ def test_bad_usage(game, arguments, words):
     game.write("other/b.png", SPRITE)
     assert words in game.run("export", *arguments.split(), status=2).stderr
     assert not (game / "out").exists()
+
+
+@pytest.mark.parametrize("target", ["godot", "godot4", "gltf"])
+def test_an_fbx_is_in_metres_with_y_up_unless_the_config_says_otherwise(game, target):
+    triangle = fbx_geometry(2, [(0, 0, 0), (100, 0, 0), (0, 50, 220)])
+    game.write("a.fbx", fbx(fbx_node(1, "Hero") + triangle, [(1, 0), (2, 1)], centimetres=1, z_up=True))
+
+    def exported(*settings):
+        game.run("export", target, ".", "--out", "out", *(f"--set=model.{each}" for each in settings))
+        return game.files("out")
+
+    assert exported() == exported("fbx_units=m", "fbx_up=y")
+    assert exported() != exported("fbx_units=file")
+    assert exported() != exported("fbx_up=file")

@@ -1,13 +1,23 @@
 """The settings in the config's [model] table."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from assetproc.settings.value_types import Number, Positive, Switch, takes
+from assetproc.settings.value_types import Bits, Flag, Number, Positive, Quantity, Switch, takes
 from assetproc.sidecar.volumes import VOLUMES, Volume
 
 ColliderKind = Literal["none", "static", "dynamic", "character", "mesh", "box", "sphere", "capsule", "hull", "parts"]
+
+PHYSICS_KEYS = ("sensor", "friction", "restitution", "density", "category", "collides_with")
+NODE_KEYS = ("collider", "tolerance", "max_parts", "max_hull_vertices", "authored", *PHYSICS_KEYS)
+
+
+class NodeRule(Struct, frozen=True):
+    """What a [[rule]] with `nodes` sets. It applies to the nodes that the globs match, and to all below them."""
+
+    nodes: tuple[str, ...]
+    values: tuple[tuple[str, Any], ...]  # Each key is one of NODE_KEYS.
 
 
 class ModelSettings(Struct, frozen=True, cache_hash=True):
@@ -28,6 +38,13 @@ class ModelSettings(Struct, frozen=True, cache_hash=True):
         Annotated[float, Meta(ge=0, le=1e30)] | Literal["auto"], takes('a distance, 0 or more, or "auto"')
     ] = "auto"
     authored: Switch = True
+    sensor: Flag = None
+    friction: Quantity = None
+    restitution: Quantity = None
+    density: Quantity = None
+    category: Bits = None
+    collides_with: Bits = None
     clips: Annotated[tuple[str, ...], takes('a list of globs such as ["*", "!Death*"]')] = ()
     clips_from: Annotated[tuple[str, ...], takes('a list of globs such as ["anims/*.fbx"]')] = ()
     bones: Switch = False
+    node_rules: tuple[NodeRule, ...] = ()  # This is no key of the config, so its type has no `takes`.

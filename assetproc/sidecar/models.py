@@ -3,7 +3,7 @@
 from itertools import chain
 from typing import ClassVar, Literal, NotRequired, TypedDict
 
-from assetproc.sidecar.base import Length, Matrix, Point3, Real, Record
+from assetproc.sidecar.base import Length, Matrix, Physics, Point3, Real, Record
 
 
 class Box3(Record, frozen=True):
@@ -69,6 +69,7 @@ class BoxCollider(_Collider, frozen=True, kw_only=True, tag="box"):
     half_extents: Point3
     rotation: tuple[Real, Real, Real, Real]
     authored: bool = False
+    physics: Physics | None = None
 
 
 class SphereCollider(_Collider, frozen=True, kw_only=True, tag="sphere"):
@@ -76,6 +77,7 @@ class SphereCollider(_Collider, frozen=True, kw_only=True, tag="sphere"):
     center: Point3
     radius: Length
     authored: bool = False
+    physics: Physics | None = None
 
 
 class CapsuleCollider(_Collider, frozen=True, kw_only=True, tag="capsule"):
@@ -84,12 +86,14 @@ class CapsuleCollider(_Collider, frozen=True, kw_only=True, tag="capsule"):
     b: Point3
     radius: Length
     authored: bool = False
+    physics: Physics | None = None
 
 
 class _TriangleCollider(_Collider, frozen=True, kw_only=True):
     vertices: list[Point3]
     triangles: list[tuple[int, int, int]]
     authored: bool = False
+    physics: Physics | None = None
 
     def __post_init__(self) -> None:
         indices = list(chain.from_iterable(self.triangles))

@@ -120,7 +120,7 @@ MODEL = Model(
     geometries=[FULL_GEOMETRY, PLAIN_GEOMETRY],
     colliders=[
         BoxCollider("Crate", center=(1, 2, 4), half_extents=(3, 5, 7), rotation=(0.5, -0.5, 0.5, 0.5), authored=True),
-        SphereCollider(None, center=(2, 1, 0), radius=1.5),
+        SphereCollider(None, center=(2, 1, 0), radius=1.5, physics=Physics(sensor=True, friction=0.25, category=5)),
         CapsuleCollider("", a=(0, 1, 0), b=(0, 2, 0.5), radius=0.75),
         HullCollider("Rock", vertices=_HULL.vertices, triangles=_HULL.triangles),
         MeshCollider("Floor", vertices=_MESH.vertices, triangles=_MESH.triangles[:2]),

@@ -8,7 +8,7 @@ from assetproc.diagnostics import UsageError
 from assetproc.files.listing import Listings
 from assetproc.files.paths import prefix_of
 from assetproc.project.config.globs import Matcher, compile_globs
-from assetproc.project.config.values import RunSettings, Values, checked, for_frames, keys, nearest
+from assetproc.project.config.values import RunSettings, Values, checked, for_frames, for_nodes, keys, nearest
 
 CONFIG_NAME = "assetproc.toml"
 
@@ -106,11 +106,15 @@ def _rule(table: dict[str, Any], where: str, folder: str) -> Rule:
         slip = nearest("match", table)
         remedy = f"did you mean 'match' for '{slip}'?" if slip else 'give it one, as in match = "heroes/**"'
         raise UsageError(f"{where}: 'match' must be a glob or a list of globs; {remedy}")
-    frames = table.pop("frames", None)
+    frames, nodes = table.pop("frames", None), table.pop("nodes", None)
     values = checked(table, where, folder)
     for name in values:
         if keys()[name].table is RunSettings:
             raise UsageError(f"{where}: '{name}' holds for the whole run; move it to the top of the file")
+    if frames is not None and nodes is not None:
+        raise UsageError(f"{where}: 'frames' is for sprites and 'nodes' is for models; give each a rule of its own")
+    if nodes is not None:
+        values = for_nodes(values, _nodes(nodes, where), where)
     if frames is not None:
         values = for_frames(values, _frames(frames, where), where)
     return Rule(globs, compile_globs(globs, where), values)
@@ -121,6 +125,13 @@ def _frames(value: Any, where: str) -> tuple[str, ...]:
     if not items or not all(item != "" and (type(item) is str or (type(item) is int and item >= 0)) for item in items):
         raise UsageError(f'{where}: frames takes a list such as ["3", "12-40", "grass_*", "tag:idle"], not {value!r}')
     return tuple(map(str, items))
+
+
+def _nodes(value: Any, where: str) -> tuple[str, ...]:
+    globs = value if isinstance(value, list) else [value]
+    if not globs or not all(isinstance(glob, str) for glob in globs):
+        raise UsageError(f'{where}: nodes takes a list of globs such as ["Leaves*"], not {value!r}')
+    return tuple(globs)
 
 
 def _near(path: str) -> str:

@@ -5,7 +5,7 @@ import re
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from typing import Annotated, Any, NamedTuple, get_args
+from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
 import msgspec
 from msgspec import Meta, Struct
@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from assetproc.diagnostics import Code, UsageError
 from assetproc.files.sources import portable_name
 from assetproc.settings import Settings
+from assetproc.settings.model import NODE_KEYS, ModelSettings, NodeRule
 from assetproc.settings.sprite import RIVAL_KEYS, ShapeRule, ShapeSettings, SpriteSettings, with_values
 from assetproc.settings.value_types import takes
 from assetproc.sidecar.codec import Format
@@ -40,6 +41,7 @@ class RunSettings(Struct, frozen=True):
 
 _PATH_KEYS = ("root", "out", "project", "cache_dir", "log_file", "sprite.atlas")
 _SHAPES = "sprite.shapes"
+_NODE_RULE = "model.node_rules"
 _SHAPE_KEYS = ShapeSettings.__struct_fields__
 
 
@@ -59,7 +61,7 @@ def keys() -> dict[str, Key]:
         for name, default in zip(table.__struct_fields__, table.__struct_defaults__, strict=True):
             if isinstance(default, Struct):
                 yield from fields(type(default), f"{name}.")
-            else:
+            elif get_origin(types[name]) is Annotated:
                 yield prefix + name, Key(table, name, types[name], default)
 
     return dict([*fields(RunSettings, ""), *fields(Settings, "")])
@@ -95,6 +97,14 @@ def for_frames(values: Values, frames: tuple[str, ...], where: str) -> Values:
     return {_SHAPES: tuple(replace(rule, frames=frames) for rule in rules)}
 
 
+def for_nodes(values: Values, nodes: tuple[str, ...], where: str) -> Values:
+    """Return the values of a rule in a form that applies only to those nodes of a model."""
+    own = {key: values[f"model.{key}"] for key in NODE_KEYS if f"model.{key}" in values}
+    if others := sorted(values.keys() - {f"model.{key}" for key in own}):
+        raise UsageError(f"{where}: '{others[0]}' holds for a whole asset; move it to a rule without 'nodes'")
+    return {_NODE_RULE: NodeRule(nodes, tuple(own.items()))}
+
+
 def parse_assignment(assignment: str) -> tuple[str, Any]:
     """KEY=VALUE from the command line. A value that is not TOML is a string."""
     import tomllib  # a run with no config and no --set is spared it
@@ -115,11 +125,13 @@ def run_settings(settings: RunSettings, values: Values) -> RunSettings:
 def asset_settings(settings: Settings, values: Values) -> Settings:
     tables: dict[str, Values] = {}
     for name, value in values.items():
-        if keys()[name].table is not RunSettings:
+        if name == _NODE_RULE or keys()[name].table is not RunSettings:
             table, _, field = name.rpartition(".")
             tables.setdefault(table, {})[field] = value
     if "sprite" in tables:
         tables["sprite"]["shapes"] = _shape_rules(settings.sprite, values)
+    if "model" in tables:
+        tables["model"]["node_rules"] = _node_rules(settings.model, values)
     changes = tables.pop("", {})
     return replace(settings, **changes, **{name: with_values(getattr(settings, name), tables[name]) for name in tables})
 
@@ -167,6 +179,16 @@ def _shape_rules(earlier: SpriteSettings, values: Values) -> tuple[ShapeRule, ..
     if any(rule.name is None for rule in rules) and (own := _own_shape_values(values)):
         rules += (ShapeRule(None, tuple(own.items())),)
     return rules + values.get(_SHAPES, ()) or None
+
+
+def _node_rules(earlier: ModelSettings, values: Values) -> tuple[NodeRule, ...]:
+    if _NODE_RULE in values:
+        return (*earlier.node_rules, values[_NODE_RULE])
+    # A later table wins, so a key that it sets for the whole model is dropped from the earlier rules for some nodes.
+    return tuple(
+        replace(rule, values=tuple(item for item in rule.values if f"model.{item[0]}" not in values))
+        for rule in earlier.node_rules
+    )
 
 
 def _own_shape_values(values: Values) -> Values:

@@ -12,6 +12,8 @@ namespace AssetProc
         /// <summary>The name of the collider's node, or null if it stands for the whole model.</summary>
         public readonly string Node;
         public readonly bool Authored;
+        /// <summary>Null unless a physics key was set.</summary>
+        public readonly ShapePhysics Physics;
         public readonly Vector3? Center, HalfExtents, A, B;
         public readonly Quaternion? Rotation;
         public readonly float? Radius;
@@ -26,6 +28,7 @@ namespace AssetProc
             Type = node["type"].Text();
             Node = node["node"].OrNull(item => item.Text());
             Authored = node.OrNull("authored", item => item.Bool());
+            Physics = node.OrNull("physics", item => new ShapePhysics(item));
             switch (Type)
             {
                 case "box":

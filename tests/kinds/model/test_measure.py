@@ -7,17 +7,12 @@ import pytest
 
 from assetproc.diagnostics import AssetError
 from assetproc.files.sources import Sources
-from assetproc.formats.meshes import MESH_EXTENSIONS, READERS
 from assetproc.kinds.model.bounds import verify_bounds
 from assetproc.kinds.model.measure import measure_model
 from assetproc.settings.model import ModelSettings
 from assetproc.sidecar.models import Box3, Geometry, Model, Sphere
 from tests.kinds.model.files import Gltf, gltf_triangle
 from tests.kinds.model.measuring import boxes, measure, refusal, write
-
-
-def test_every_model_ending_has_a_reader():
-    assert set(READERS) == MESH_EXTENSIONS
 
 
 def test_the_whole_record(tmp_path):

@@ -14,7 +14,8 @@ from assetproc.kinds.model.colliders.meshes import mesh_colliders
 from assetproc.kinds.model.colliders.nodes import ColliderSet, Node, Soup, nodes_of, quote_names, soup_of, tolerance_for
 from assetproc.kinds.model.colliders.static import static_colliders
 from assetproc.kinds.model.scene import Scene
-from assetproc.settings.model import ModelSettings
+from assetproc.settings.model import PHYSICS_KEYS, ModelSettings
+from assetproc.sidecar.base import Physics
 from assetproc.sidecar.models import Model
 
 
@@ -30,11 +31,13 @@ def add_colliders(model: Model, scene: Scene, settings: ModelSettings) -> tuple[
             fitted = list(_fit_art(art, settings))
         else:
             fitted = [ColliderSet([], 0, _no_art_warning(nodes))] if nodes else []
+    stated = {key: value for key in PHYSICS_KEYS if (value := getattr(settings, key)) is not None}
+    physics = Physics(**stated) if stated else None
     gap = max((each.gap for each in fitted), default=0)
     return (
         replace(
             model,
-            colliders=[collider for each in fitted for collider in each.colliders],
+            colliders=[replace(collider, physics=physics) for each in fitted for collider in each.colliders],
             collider_gap=float(f"{gap:.4g}"),  # the search is accurate to no more than four digits
         ),
         warnings + [each.warning for each in fitted if each.warning],

@@ -126,6 +126,8 @@ MODEL = Model(
         MeshCollider("Floor", vertices=_MESH.vertices, triangles=_MESH.triangles[:2]),
     ],
     collider_gap=0.0625,
+    body="dynamic",
+    root_transform=[number + 0.5 for number in range(16)],
     clips=[Clip("Run", 1.25, Box3((-3, 0, -4), (5, 6, 7)), Sphere((1, 3, 1.5), 7.5))],
     animated_box=Box3((-3, -1, -4), (5, 6, 8)),
     animated_sphere=Sphere((1, 2.5, 2), 8.25),

@@ -8,9 +8,11 @@ from msgspec.structs import replace
 from assetproc.diagnostics import AssetError, Code, Diagnostic, warning
 from assetproc.files.sources import Sources
 from assetproc.formats.meshes.globs import choices
+from assetproc.geometry.arrays import shortest
+from assetproc.geometry.transforms import IDENTITY
 from assetproc.kinds.model.bounds import LARGEST, boxes_and_spheres
 from assetproc.kinds.model.mesh import Mesh, placed_extents
-from assetproc.kinds.model.scene import Scene, read_scene
+from assetproc.kinds.model.scene import Scene, adjustment, read_scene
 from assetproc.settings.model import ModelSettings
 from assetproc.sidecar.base import FORMAT_VERSION
 from assetproc.sidecar.models import Box3, Geometry, Model, Sphere
@@ -42,6 +44,7 @@ def measure_model(sources: Sources, settings: ModelSettings) -> tuple[Model, lis
         from assetproc.kinds.model.colliders.choice import add_colliders
 
         model, more = add_colliders(model, scene, settings)
+        model = _with_body(model, settings)
         warnings += more
     if settings.clips and geometries:
         from assetproc.kinds.model.animation.measure import add_clips
@@ -53,6 +56,16 @@ def measure_model(sources: Sources, settings: ModelSettings) -> tuple[Model, lis
 
         model = replace(model, bones=measure_bones(scene))
     return model, warnings
+
+
+def _with_body(model: Model, settings: ModelSettings) -> Model:
+    """Record what an engine's importer needs to put the colliders in the right body, where it draws the mesh."""
+    matrix = adjustment(settings)
+    return replace(
+        model,
+        body=settings.collider if settings.collider in ("dynamic", "character") else None,
+        root_transform=None if matrix is IDENTITY else shortest(matrix.T),
+    )
 
 
 def _geometry(mesh: Mesh, box: Box3, sphere: Sphere) -> Geometry:

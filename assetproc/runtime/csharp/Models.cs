@@ -22,6 +22,8 @@ namespace AssetProc
         public readonly Geometry[] Geometries;
         public readonly ModelCollider[] Colliders;
         public readonly float? ColliderGap;
+        public readonly string Body;
+        public readonly Matrix? RootTransform;
         public readonly ClipBounds[] Clips;
         public readonly BoundingBox? AnimatedBox;
         public readonly BoundingSphere? AnimatedSphere;
@@ -44,6 +46,8 @@ namespace AssetProc
             Geometries = node["geometries"].List(item => new Geometry(item));
             Colliders = node.OrNull("colliders", items => items.List(item => new ModelCollider(item)));
             ColliderGap = node.OrNull<float?>("collider_gap", item => item.Length());
+            Body = node.OrNull("body", item => item.Text());
+            RootTransform = node.OrNull<Matrix?>("root_transform", item => item.Transform());
             Clips = node.OrNull("clips", items => items.List(item => new ClipBounds(item)));
             AnimatedBox = node.OrNull<BoundingBox?>("animated_box", item => item.Box());
             AnimatedSphere = node.OrNull<BoundingSphere?>("animated_sphere", item => item.Sphere());

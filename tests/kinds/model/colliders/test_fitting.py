@@ -28,6 +28,15 @@ def test_the_command_writes_a_crates_collider(game):
     assert not {"colliders", "collider_gap"} & set(game.sidecar("crate.glb"))
 
 
+def test_a_sidecar_says_which_body_its_colliders_are_for_and_how_they_were_moved(game):
+    game.write("crate.glb", glb(("Crate", solids.box((-1, 0, -1), (1, 2, 1)))))
+    game.run("build", "crate.glb", "--collider", "static")
+    assert not {"body", "root_transform"} & set(game.sidecar("crate.glb"))
+    game.run("build", "crate.glb", "--collider", "dynamic", "--set=model.scale=2", "--set=model.rotate=[0, 0, 90]")
+    assert game.sidecar("crate.glb")["body"] == "dynamic"
+    assert game.sidecar("crate.glb")["root_transform"] == [0, 2, 0, 0, -2, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 1]
+
+
 def test_another_run_gives_the_same_bytes_and_both_forms_load_alike(game):
     game.write("table.glb", glb(("Table", solids.turned(solids.ell(), 0))))
     options = "--collider", "dynamic", "--format", "json", "--format", "msgpack", "--no-cache"

@@ -45,7 +45,7 @@ def raycast(
     Triangles can be hit from either side. A ray that starts inside a convex collider hits it at distance 0. Raises
     ValueError if the model was built without colliders, if the direction is zero, or for NaN.
     """
-    tree, ray = collider_tree(model), _checked_ray(origin, direction, max_distance)
+    tree, ray = collider_tree(model), checked_ray(origin, direction, max_distance)
     return _cast(tree, make_invertible(unpack_finite(world)), *ray, max_distance)
 
 
@@ -57,7 +57,7 @@ def raycast_bones(
     max_distance: float = math.inf,
 ) -> Hit | None:
     """Return the nearest hit on the bones' capsules, or None. `matrices` is the same as for pose_box."""
-    ray, nearest = _checked_ray(origin, direction, max_distance), None
+    ray, nearest = checked_ray(origin, direction, max_distance), None
     for index, (bone, world) in enumerate(posed_bones(model, matrices)):
         if bone.capsule:
             piece = make_piece((bone.capsule.a, bone.capsule.b), index, radius=bone.capsule.radius)
@@ -67,7 +67,7 @@ def raycast_bones(
     return nearest
 
 
-def _checked_ray(origin: Iterable[float], direction: Iterable[float], max_distance: float) -> tuple[Point3, Point3]:
+def checked_ray(origin: Iterable[float], direction: Iterable[float], max_distance: float) -> tuple[Point3, Point3]:
     start, step = finite_point(origin, "the ray's origin"), unit(finite_point(direction, "the ray's direction"))
     if step == ZERO:
         raise ValueError("the ray's direction has no length")
@@ -118,7 +118,7 @@ def _intersect_piece(piece: Piece, start: Point3, step: Point3) -> _Crossing | N
     points = piece.points
     if not piece.triangles:
         if len(points) == 2:
-            return _intersect_capsule(points[0], points[1], piece.radius, start, step)
+            return intersect_capsule(points[0], points[1], piece.radius, start, step)
         return _intersect_triangle(points[0], points[1], points[2], start, step)
     # Test a hull's triangles instead of its planes, because rounding makes a thin triangle's plane unreliable.
     crossings = [
@@ -144,7 +144,7 @@ def _intersect_triangle(a: Point3, b: Point3, c: Point3, start: Point3, step: Po
     return dot(normal, to_a) / slope, normal
 
 
-def _intersect_capsule(a: Point3, b: Point3, radius: float, start: Point3, step: Point3) -> _Crossing | None:
+def intersect_capsule(a: Point3, b: Point3, radius: float, start: Point3, step: Point3) -> _Crossing | None:
     axis, from_a = minus(b, a), minus(start, a)
     squared = dot(axis, axis) or 1
 

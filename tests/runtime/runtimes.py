@@ -15,9 +15,10 @@ import msgspec
 
 import assetproc
 from assetproc.sidecar.codec import SidecarError, encode
+from assetproc.sidecar.maps import Map
 from assetproc.sidecar.models import Collider, Model
 from assetproc.sidecar.records import Bundle
-from assetproc.sidecar.sprites import Sprite
+from assetproc.sidecar.sprites import Circle, Sprite
 from tests.runtime.samples import model_of, sprite_of
 
 
@@ -29,6 +30,13 @@ class At(NamedTuple):
     scale_y: float = 1
     mirror_x: bool = False
     mirror_y: bool = False
+
+
+class Placed(NamedTuple):
+    """A body that is a frame. Any other body is a Circle, a rectangle (x, y, width, height) or a point."""
+
+    polygons: object
+    at: At
 
 
 # One C# class serves every type of collider.
@@ -47,7 +55,8 @@ def plain(value):
 
 class Python:
     def load(self, data, kind):
-        return plain(assetproc.load(io.BytesIO(data), {"sprite": Sprite, "model": Model, "bundle": Bundle}[kind]))
+        kinds = {record.kind: record for record in (Sprite, Model, Map, Bundle)}
+        return plain(assetproc.load(io.BytesIO(data), kinds[kind]))
 
     def load_sprite_file(self, path):
         return plain(assetproc.load(path, Sprite))
@@ -69,6 +78,38 @@ class Python:
 
     def collide_frames(self, a, at_a, b, at_b):
         return plain(assetproc.collide_frames(*self._placed(a, at_a), *self._placed(b, at_b)))
+
+    def layer(self, map, level, name):
+        return plain(map.level(level).layer(name))
+
+    def collide_point(self, polygons, at, point):
+        return assetproc.collide_point(*self._placed(polygons, at), point)
+
+    def collide_rect(self, polygons, at, rect):
+        return plain(assetproc.collide_rect(*self._placed(polygons, at), rect))
+
+    def collide_circle(self, polygons, at, center, radius):
+        return plain(assetproc.collide_circle(*self._placed(polygons, at), center, radius))
+
+    def raycast_frame(self, polygons, at, *ray):
+        return plain(assetproc.raycast_frame(*self._placed(polygons, at), *ray))
+
+    def index(self, map, leave_out="nothing"):
+        """Index the map's first level, for the queries that follow."""
+        self._index = assetproc.LevelIndex(map.levels[0].layers, keep=lambda shape: shape.name != leave_out)
+
+    def collide_level(self, body, **options):
+        return plain(assetproc.collide_level(self._index, *self._body(body), **options))
+
+    def overlap_level(self, body):
+        return sorted(shape.name for shape in assetproc.overlap_level(self._index, *self._body(body)))
+
+    def raycast_level(self, *ray):
+        hit = assetproc.raycast_level(self._index, *ray)
+        return hit and plain([hit.distance, hit.point, hit.normal, hit.shape.name])
+
+    def _body(self, body):
+        return self._placed(*body) if isinstance(body, Placed) else [body]
 
     def transform_box(self, box, world):
         return plain(assetproc.transform_box(box, world))
@@ -124,7 +165,7 @@ class CSharp:
 
     def load(self, data, kind):
         answer = self.ask(kind, data)
-        return {"assets": answer["sprites"] | answer["models"]} if kind == "bundle" else answer
+        return {"assets": answer["sprites"] | answer["models"] | answer["maps"]} if kind == "bundle" else answer
 
     def load_sprite_file(self, path):
         return self.ask("sprite_file", str(path))
@@ -145,8 +186,47 @@ class CSharp:
         return self.ask("place_polygons", sprite_of(polygons), at)
 
     def collide_frames(self, a, at_a, b, at_b):
-        hit, push = self.ask("collide_frames", sprite_of(a), at_a, sprite_of(b), at_b)
-        assert hit == (push != [0, 0])
+        return self._push("collide_frames", sprite_of(a), at_a, sprite_of(b), at_b)
+
+    def layer(self, map, level, name):
+        return self.ask("layer", map, level, name)
+
+    def collide_point(self, polygons, at, point):
+        return self.ask("collide_point", sprite_of(polygons), at, point)
+
+    def collide_rect(self, polygons, at, rect):
+        return self._push("collide_rect", sprite_of(polygons), at, rect)
+
+    def collide_circle(self, polygons, at, center, radius):
+        return self._push("collide_circle", sprite_of(polygons), at, center, radius)
+
+    def raycast_frame(self, polygons, at, origin, direction, max_distance=math.inf):
+        return self.ask("raycast_frame", sprite_of(polygons), at, origin, direction, max_distance)
+
+    def index(self, map, leave_out="nothing"):
+        self.ask("index", map, leave_out)
+
+    def collide_level(self, body, motion=(0, 0), direction=None):
+        return self._push("collide_level", motion, direction is not None, direction or [], self._body(body))
+
+    def overlap_level(self, body):
+        hit, names = self.ask("overlap_level", self._body(body))
+        assert hit == bool(names)
+        return sorted(names)
+
+    def raycast_level(self, origin, direction, max_distance=math.inf):
+        return self.ask("raycast_level", origin, direction, max_distance)
+
+    def _body(self, body):
+        if isinstance(body, Placed):
+            return "frame", sprite_of(body.polygons), body.at
+        if isinstance(body, Circle):
+            return "circle", body.center, body.radius
+        return "point" if len(body) == 2 else "rect", body
+
+    def _push(self, *question):
+        hit, push = self.ask(*question)
+        assert hit == any(push)
         return push if hit else None
 
     def transform_box(self, box, world):
@@ -165,9 +245,7 @@ class CSharp:
         return self.ask("raycast", model, world, origin, direction, max_distance)
 
     def collide_capsule(self, *arguments):
-        hit, push = self.ask("collide_capsule", *arguments)
-        assert hit == (push != [0, 0, 0])
-        return push if hit else None
+        return self._push("collide_capsule", *arguments)
 
     def collide_colliders(self, *arguments):
         return self.ask("collide_colliders", *arguments)
@@ -182,7 +260,7 @@ class CSharp:
 def _words(value):
     if isinstance(value, list | tuple):
         return [word for item in value for word in _words(item)]
-    if isinstance(value, Sprite | Model):
+    if isinstance(value, Sprite | Model | Map):
         value = encode(value, "msgpack")
     if isinstance(value, str):
         value = value.encode()

@@ -1,8 +1,9 @@
 """Records for the runtimes to read. Their numbers are exact in 32 bits, and no two fields are alike."""
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from assetproc.sidecar.base import Physics
+from assetproc.sidecar.maps import Layer, Level, Map, MapShape
 from assetproc.sidecar.models import (
     Bone,
     Box3,
@@ -138,7 +139,20 @@ MODEL = Model(
 )
 EMPTY_MODEL = Model(assetproc=1, source="lamp.glb", pose="posed", triangles=0, box=None, sphere=None, geometries=[])
 
-BUNDLE = Bundle(assetproc=1, assets={"Art/héros.png": SPRITE, "tank.fbx": MODEL, "lamp.glb": EMPTY_MODEL})
+FULL_MAP_SHAPE = MapShape(
+    **{key: getattr(FULL_FRAME, key) for key in Shape.__struct_fields__}, name="lave é", polyline=[(1, 2), (3.5, -4)]
+)
+PLAIN_MAP_SHAPE = MapShape(**asdict(PLAIN_SHAPE), name=None)
+LAYERS = [Layer("Ground", [FULL_MAP_SHAPE, PLAIN_MAP_SHAPE]), Layer("Sky", []), Layer("Ground", [])]
+MAP = Map(
+    assetproc=1,
+    source="world.ldtk",
+    levels=[Level("Hall", (0, 0), (8, 8), []), Level("Cave", (-256, 64), (512, 128), LAYERS)],
+)
+
+BUNDLE = Bundle(
+    assetproc=1, assets={"Art/héros.png": SPRITE, "tank.fbx": MODEL, "lamp.glb": EMPTY_MODEL, "world.ldtk": MAP}
+)
 
 
 def sprite_of(shape):

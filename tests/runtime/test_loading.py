@@ -15,6 +15,9 @@ from tests.runtime.samples import (
     EMPTY_FRAME,
     FULL_FRAME,
     FULL_GEOMETRY,
+    FULL_MAP_SHAPE,
+    LAYERS,
+    MAP,
     MODEL,
     PLAIN_GEOMETRY,
     PLAIN_SHAPE,
@@ -39,14 +42,16 @@ def with_extra_key(raw, format):
     return data.removesuffix(b"null}") + raw + b"}" if format == "json" else data.removesuffix(b"\xc0") + raw
 
 
-@pytest.mark.parametrize("record", [SPRITE, FULL_FRAME, MODEL, FULL_GEOMETRY], ids=lambda record: type(record).__name__)
+@pytest.mark.parametrize(
+    "record", [SPRITE, FULL_FRAME, MODEL, FULL_GEOMETRY, MAP, FULL_MAP_SHAPE], ids=lambda record: type(record).__name__
+)
 def test_the_samples_leave_no_field_at_its_default(record):
     """So a field added to the format fails here until the C# reads it."""
     assert len(msgspec.to_builtins(record).keys() - {"kind"}) == len(record.__struct_fields__)
 
 
 @pytest.mark.parametrize("format", FORMATS)
-@pytest.mark.parametrize("record", [SPRITE, MODEL, BUNDLE], ids=lambda record: record.kind)
+@pytest.mark.parametrize("record", [SPRITE, MODEL, MAP, BUNDLE], ids=lambda record: record.kind)
 def test_reads_every_field(runtime, record, format):
     assert runtime.load(encode(record, format), record.kind) == plain(record)
 
@@ -117,7 +122,7 @@ def test_refuses_a_newer_format_whatever_it_holds(runtime, format):
         runtime.load(write({"kind": "font", "frames": 3, "assetproc": 2}, format), "sprite")
 
 
-@pytest.mark.parametrize(("record", "kind"), [(SPRITE, "model"), (MODEL, "bundle"), (BUNDLE, "sprite")])
+@pytest.mark.parametrize(("record", "kind"), [(SPRITE, "model"), (MODEL, "bundle"), (BUNDLE, "map"), (MAP, "sprite")])
 def test_refuses_another_kind(runtime, record, kind):
     with pytest.raises(SidecarError, match=f"it holds a {record.kind}, not a {kind}$"):
         runtime.load(encode(record, "json"), kind)
@@ -219,6 +224,14 @@ def test_finds_the_first_frame_of_a_name(runtime):
     assert runtime.frame(sprite, "gap") == plain(EMPTY_FRAME)
     with pytest.raises(KeyError, match=r"héros\.png has no frame named 'Gap'"):
         runtime.frame(sprite, "Gap")
+
+
+def test_finds_a_level_and_its_first_layer_of_a_name(runtime):
+    assert runtime.layer(MAP, "Cave", "Ground") == plain(LAYERS[0])
+    with pytest.raises(KeyError, match=r"world\.ldtk has no level named 'cave'"):
+        runtime.layer(MAP, "cave", "Ground")
+    with pytest.raises(KeyError, match="the level 'Hall' has no layer named 'Ground'"):
+        runtime.layer(MAP, "Hall", "Ground")
 
 
 def test_finds_the_first_geometry_of_a_node(runtime):

@@ -1,15 +1,31 @@
 namespace AssetProc
 {
     using System;
+    using AssetProc.Internal;
     using Microsoft.Xna.Framework;
+
+    /// <summary>The point where a ray first hits a 2D shape, in world space.</summary>
+    public struct Hit2
+    {
+        public readonly float Distance;
+        public readonly Vector2 Point;
+        /// <summary>The surface's normal, which has a length of 1 and faces the ray.</summary>
+        public readonly Vector2 Normal;
+        /// <summary>The level's shape that was hit, or null for RaycastFrame.</summary>
+        public readonly MapShape Shape;
+
+        internal Hit2(double distance, Vec point, Vec normal, MapShape shape)
+        {
+            Distance = (float)distance;
+            Point = point.Rounded2();
+            Normal = normal.Rounded2();
+            Shape = shape;
+        }
+    }
 
     /// <summary>Collision tests for a game loop. They are thread-safe, and only PlacePolygons allocates.</summary>
     public static partial class Collision
     {
-        // An overlap up to this many of the art's pixels counts as only touching. Without it, rounding would leave two
-        // frames still colliding after they were pushed apart.
-        const double Touch = 1.0 / 1024;
-
         /// <summary>
         /// Returns the polygons of a frame or a named shape in world space. Mirroring does not change their winding.
         /// </summary>
@@ -38,107 +54,70 @@ namespace AssetProc
         {
             push = new Vector2(0, 0);
             double reach = a.BoundingRadius * atA.MaxScale + b.BoundingRadius * atB.MaxScale;
-            double touch = Touch * Math.Min(atA.MinScale, atB.MinScale);
+            double touch = Piece2.Touch * Math.Min(atA.MinScale, atB.MinScale);
             if (!(Length(atA.X - atB.X, atA.Y - atB.Y) < reach) || touch == 0) return false;
 
-            double radiusA, radiusB, deepest = touch;
-            Vector2[][] ours = Rings(a, ref atA, out radiusA), theirs = Rings(b, ref atB, out radiusB);
-            foreach (Vector2[] ring in ours)
+            double deepest = touch;
+            Body2 ours = Body2.Of(a, atA), theirs = Body2.Of(b, atB);
+            for (int i = 0; i < ours.Count; i++)
             {
-                foreach (Vector2[] other in theirs)
+                Piece2 piece = ours[i];
+                for (int j = 0; j < theirs.Count && !piece.IsEmpty; j++)
                 {
-                    var contact = new Contact(radiusA + radiusB, deepest);
-                    if (!FindOverlap(ring, ref atA, other, ref atB, ref contact)) continue;
-                    deepest = contact.Depth;
-                    push = new Vector2((float)(contact.X * deepest), (float)(contact.Y * deepest));
+                    Piece2 other = theirs[j];
+                    Overlap overlap;
+                    if (other.IsEmpty || !piece.SmallestOverlap(ref other, deepest, out overlap)) continue;
+                    deepest = overlap.Depth;
+                    push = new Vector2((float)(overlap.X * deepest), (float)(overlap.Y * deepest));
                 }
             }
             return deepest > touch;
         }
 
+        /// <summary>Returns whether a point is inside a frame or a named shape, or on its edge.</summary>
+        public static bool CollidePoint(FrameShape frame, Placement placement, Vector2 point)
+        {
+            var target = new Target2(frame, placement);
+            Vec at = Body2.Checked(point, "the point");
+            double touch = Piece2.TouchAt(new Bounds2(at), target.Scale);
+            for (var near = new Nearby(ref target, new Bounds2(at).Grown(touch)); near.Next(ref target); )
+            {
+                if (near.Piece.Contains(at, touch)) return true;
+            }
+            return false;
+        }
+
+        /// <summary>
+        /// Returns whether a rectangle overlaps a frame or a named shape by more than touching. The push is the
+        /// shortest move that takes the rectangle out of the whole shape, or zero.
+        /// </summary>
+        public static bool CollideRect(FrameShape frame, Placement placement, Box2 rect, out Vector2 push)
+        {
+            return new PushSearch(new Target2(frame, placement), Body2.Of(rect), new Vec()).Shortest(out push);
+        }
+
+        /// <summary>Does the same as CollideRect for a circle.</summary>
+        public static bool CollideCircle(
+            FrameShape frame, Placement placement, Vector2 center, float radius, out Vector2 push)
+        {
+            Body2 circle = Body2.Of(new Circle(center, radius));
+            return new PushSearch(new Target2(frame, placement), circle, new Vec()).Shortest(out push);
+        }
+
+        /// <summary>
+        /// Returns the nearest hit on a frame or a named shape, or null. A ray that starts inside hits at distance 0.
+        /// Throws ArgumentException if the direction is zero, or for NaN.
+        /// </summary>
+        public static Hit2? RaycastFrame(
+            FrameShape frame, Placement placement, Vector2 origin, Vector2 direction,
+            float maxDistance = float.PositiveInfinity)
+        {
+            return RaySearch2.Cast(new Target2(frame, placement), origin, direction, maxDistance);
+        }
+
         internal static double Length(double x, double y)
         {
             return Math.Sqrt(x * x + y * y);
-        }
-
-        // Returns a shape's polygons and a radius of 0, or else a circle's or capsule's core and its world radius.
-        static Vector2[][] Rings(FrameShape shape, ref Placement at, out double radius)
-        {
-            bool round = shape.Core != null && at.MinScale == at.MaxScale;
-            radius = round ? shape.Radius * at.MinScale : 0;
-            return round ? shape.Core : shape.Polygons;
-        }
-
-        // The separating-axis test. Returns false as soon as some axis overlaps by no more than MinDepth.
-        static bool FindOverlap(
-            Vector2[] ring, ref Placement at, Vector2[] other, ref Placement otherAt, ref Contact contact)
-        {
-            if (ring.Length == 0 || other.Length == 0) return false;
-            if (!TryEdges(other, ref otherAt, ring, ref at, 1, ref contact)) return false;
-            if (!TryEdges(ring, ref at, other, ref otherAt, -1, ref contact)) return false;
-            if (contact.Radius == 0) return true;
-
-            // A round end also needs the axes that run between two vertices.
-            for (int i = 0; i < ring.Length; i++)
-            {
-                for (int j = 0; j < other.Length; j++)
-                {
-                    double x, y, fromX, fromY;
-                    at.Vertex(ring, i, out x, out y);
-                    otherAt.Vertex(other, j, out fromX, out fromY);
-                    double length = Length(x - fromX, y - fromY);
-                    // Concentric circles push upward.
-                    x = length == 0 ? 0 : (x - fromX) / length;
-                    y = length == 0 ? -1 : (y - fromY) / length;
-                    if (!contact.Try(-otherAt.MinAlong(other, -x, -y) - at.MinAlong(ring, x, y), x, y)) return false;
-                }
-            }
-            return true;
-        }
-
-        // Tests the outward normal of each edge of the ring, multiplied by sign.
-        static bool TryEdges(
-            Vector2[] ring, ref Placement at, Vector2[] other, ref Placement otherAt, int sign, ref Contact contact)
-        {
-            bool hasArea = contact.Radius > 0;
-            double lastX, lastY, x, y;
-            at.Vertex(ring, ring.Length - 1, out lastX, out lastY);
-            for (int i = 0; i < ring.Length; i++, lastX = x, lastY = y)
-            {
-                at.Vertex(ring, i, out x, out y);
-                double length = Length(x - lastX, y - lastY);
-                if (length == 0) continue;
-                hasArea = true;
-                double normalX = (y - lastY) / length, normalY = (lastX - x) / length;
-                double overlap = x * normalX + y * normalY - otherAt.MinAlong(other, normalX, normalY);
-                if (!contact.Try(overlap, sign * normalX, sign * normalY)) return false;
-            }
-            return hasArea;
-        }
-
-        // The smallest overlap found so far, and its direction.
-        struct Contact
-        {
-            public readonly double Radius, MinDepth;
-            public double Depth, X, Y;
-
-            public Contact(double radius, double minDepth) : this()
-            {
-                Radius = radius;
-                MinDepth = minDepth;
-                Depth = double.PositiveInfinity;
-            }
-
-            public bool Try(double overlap, double x, double y)
-            {
-                if (overlap + Radius < Depth)
-                {
-                    Depth = overlap + Radius;
-                    X = x;
-                    Y = y;
-                }
-                return overlap + Radius > MinDepth;
-            }
         }
     }
 }

@@ -23,6 +23,11 @@ namespace AssetProc
             return Read(stream, "model", node => new ModelBounds(node));
         }
 
+        public static MapBounds ReadMap(Stream stream)
+        {
+            return Read(stream, "map", node => new MapBounds(node));
+        }
+
         public static Bundle ReadBundle(Stream stream)
         {
             return Read(stream, "bundle", node => new Bundle(node));
@@ -57,8 +62,8 @@ namespace AssetProc
                     "; replace it with what a newer `assetproc runtime csharp` prints");
             }
             string kind = record["kind"].Text();
-            if (kind == "sprite" || kind == "model" || kind == "bundle") return kind;
-            throw record["kind"].IsNot("sprite, model or bundle");
+            if (kind == "sprite" || kind == "model" || kind == "map" || kind == "bundle") return kind;
+            throw record["kind"].IsNot("sprite, model, map or bundle");
         }
     }
 
@@ -78,6 +83,7 @@ namespace AssetProc
     {
         public readonly Dictionary<string, SpriteBounds> Sprites = new Dictionary<string, SpriteBounds>();
         public readonly Dictionary<string, ModelBounds> Models = new Dictionary<string, ModelBounds>();
+        public readonly Dictionary<string, MapBounds> Maps = new Dictionary<string, MapBounds>();
 
         internal Bundle(Node node)
         {
@@ -86,7 +92,8 @@ namespace AssetProc
                 string kind = Sidecar.KindOf(asset.Value);
                 if (kind == "sprite") Sprites.Add(asset.Key, new SpriteBounds(asset.Value));
                 else if (kind == "model") Models.Add(asset.Key, new ModelBounds(asset.Value));
-                else throw asset.Value["kind"].IsNot("sprite or model");
+                else if (kind == "map") Maps.Add(asset.Key, new MapBounds(asset.Value));
+                else throw asset.Value["kind"].IsNot("sprite, model or map");
             }
         }
     }

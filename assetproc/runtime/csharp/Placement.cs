@@ -10,7 +10,8 @@ namespace AssetProc
     /// </summary>
     public struct Placement
     {
-        internal readonly double X, Y, XX, XY, YX, YY, MinScale, MaxScale;
+        internal double X, Y;
+        internal readonly double XX, XY, YX, YY, MinScale, MaxScale;
         readonly bool mirrored;
 
         public Placement(
@@ -30,6 +31,17 @@ namespace AssetProc
             MinScale = Math.Min(Math.Abs(scaleX), Math.Abs(scaleY));
             MaxScale = Math.Max(Math.Abs(scaleX), Math.Abs(scaleY));
             mirrored = scaleX * scaleY < 0;
+        }
+
+        // Scales by a size that is not negative, with no rotation and no rounding to floats.
+        internal Placement(double x, double y, double width, double height) : this()
+        {
+            X = x;
+            Y = y;
+            XX = width;
+            YY = height;
+            MinScale = Math.Min(width, height);
+            MaxScale = Math.Max(width, height);
         }
 
         // Transforms one vertex. A mirrored ring is read backwards, so that its winding does not change.

@@ -21,13 +21,18 @@ namespace AssetProc.Internal
 
         public RaySearch(Vec origin, Vec direction, double maxDistance) : this()
         {
+            Check(origin, direction, maxDistance);
+            this.origin = origin;
+            this.direction = direction.Unit();
+            distance = maxDistance;
+        }
+
+        public static void Check(Vec origin, Vec direction, double maxDistance)
+        {
             if (!origin.IsFinite) throw new ArgumentException("the ray's origin holds NaN or infinity");
             if (!direction.IsFinite) throw new ArgumentException("the ray's direction holds NaN or infinity");
             if (direction.IsZero) throw new ArgumentException("the ray's direction has no length");
             if (!(maxDistance >= 0)) throw new ArgumentException("the ray's greatest distance is negative or NaN");
-            this.origin = origin;
-            this.direction = direction.Unit();
-            distance = maxDistance;
         }
 
         public void Cast(Tree tree, World world)
@@ -48,7 +53,7 @@ namespace AssetProc.Internal
         }
 
         // Avoids infinity, because 0 times infinity is NaN.
-        static double Reciprocal(double number)
+        public static double Reciprocal(double number)
         {
             return number == 0 ? 1e100 : 1 / number;
         }
@@ -81,7 +86,7 @@ namespace AssetProc.Internal
             Vec[] points = piece.Points;
             Vec normal; // It may have any length and face either way. It is zero if the ray starts inside.
             double steps = piece.Triangles != null ? IntersectHull(points, piece.Triangles, out normal)
-                : points.Length == 2 ? IntersectCapsule(points[0], points[1], piece.Radius, out normal)
+                : points.Length == 2 ? IntersectCapsule(points[0], points[1], piece.Radius, start, step, out normal)
                 : IntersectTriangle(points[0], points[1], points[2], out normal);
             if (steps == Miss || !(steps >= 0 && steps <= distance)) return;
             if (nearest != null && steps == distance && nearest.Order <= piece.Order) return;
@@ -120,7 +125,7 @@ namespace AssetProc.Internal
             return u < -Padding || v < -Padding || u + v > 1 + Padding ? Miss : normal.Dot(toA) / slope;
         }
 
-        double IntersectCapsule(Vec a, Vec b, double radius, out Vec normal)
+        public static double IntersectCapsule(Vec a, Vec b, double radius, Vec start, Vec step, out Vec normal)
         {
             Vec axis = b - a, fromA = start - a;
             double squared = axis.IsZero ? 1 : axis.Dot(axis);

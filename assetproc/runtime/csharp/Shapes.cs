@@ -17,7 +17,7 @@ namespace AssetProc
         public readonly Vector2[][] Polygons;
         public readonly float Area;
         public readonly Vector2? Centroid;
-        /// <summary>Null unless Method is "markers", "given" or "outline".</summary>
+        /// <summary>The shape's edge, for chain shapes. Null if its Method always makes one convex polygon.</summary>
         public readonly Outline[] Outlines;
         public readonly bool? Convex;
         /// <summary>
@@ -106,15 +106,25 @@ namespace AssetProc
         }
     }
 
-    /// <summary>An axis-aligned rectangle.</summary>
+    /// <summary>An axis-aligned rectangle. A Rectangle converts to one implicitly.</summary>
     public struct Box2
     {
         public readonly Vector2 Min, Max;
 
-        internal Box2(Node node)
+        public Box2(Vector2 min, Vector2 max)
         {
-            Min = node["min"].Point2();
-            Max = node["max"].Point2();
+            Min = min;
+            Max = max;
+        }
+
+        public Box2(float x, float y, float width, float height)
+            : this(new Vector2(x, y), new Vector2(x + width, y + height)) { }
+
+        internal Box2(Node node) : this(node["min"].Point2(), node["max"].Point2()) { }
+
+        public static implicit operator Box2(Rectangle rect)
+        {
+            return new Box2(rect.X, rect.Y, rect.Width, rect.Height);
         }
     }
 
@@ -123,11 +133,13 @@ namespace AssetProc
         public readonly Vector2 Center;
         public readonly float Radius;
 
-        internal Circle(Node node)
+        public Circle(Vector2 center, float radius)
         {
-            Center = node["center"].Point2();
-            Radius = node["radius"].Length();
+            Center = center;
+            Radius = radius;
         }
+
+        internal Circle(Node node) : this(node["center"].Point2(), node["radius"].Length()) { }
     }
 
     /// <summary>A 2D capsule: every point within Radius of the segment from A to B.</summary>

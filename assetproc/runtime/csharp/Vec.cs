@@ -62,6 +62,11 @@ namespace AssetProc.Internal
         {
             return new Vector3((float)X, (float)Y, (float)Z);
         }
+
+        public Vector2 Rounded2()
+        {
+            return new Vector2((float)X, (float)Y);
+        }
     }
 
     // An axis-aligned box of doubles.

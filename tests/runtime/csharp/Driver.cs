@@ -1,6 +1,6 @@
 // Answers each line of words on standard input with a line of JSON. runtimes.py is the other end.
 
-#pragma warning disable 8600, 8602, 8603, 8604, 8618 // nullable analysis, which is on for the runtime's sake
+#pragma warning disable 8600, 8602, 8603, 8604, 8618, 8625 // nullable analysis, which is on for the runtime's sake
 
 using System;
 using System.Collections;
@@ -15,6 +15,7 @@ using BoundingBox = AssetProc.Box3;
 using BoundingSphere = AssetProc.Sphere3;
 using ForwardStream = Microsoft.Xna.Framework.ForwardStream;
 using Matrix = System.Numerics.Matrix4x4;
+using Rectangle = System.Drawing.Rectangle;
 #else
 using Microsoft.Xna.Framework;
 #endif
@@ -22,6 +23,7 @@ using Microsoft.Xna.Framework;
 static class Driver
 {
     static Queue<string> words;
+    static LevelIndex index;
 
     static void Main()
     {
@@ -50,9 +52,11 @@ static class Driver
         {
             case "sprite": return Sidecar.ReadSprite(Data());
             case "model": return Model();
+            case "map": return Map();
             case "bundle": return Sidecar.ReadBundle(Data());
             case "sprite_file": return Sidecar.ReadSprite(File.OpenRead(Text()));
             case "frame": return Sidecar.ReadSprite(Data()).Frame(Text());
+            case "layer": return Map().Level(Text()).Layer(Text());
             case "geometry": return Model().Geometry(Text());
             case "clip": return Model().Clip(Text());
             case "to_tag": return Model().ToTag();
@@ -60,6 +64,24 @@ static class Driver
             case "collide_frames":
                 Vector2 push;
                 return new object[] { Collision.CollideFrames(Shape(), Placement(), Shape(), Placement(), out push), push };
+            case "collide_point": return Collision.CollidePoint(Shape(), Placement(), Point2());
+            case "collide_rect": return new object[] { Collision.CollideRect(Shape(), Placement(), Rect(), out push), push };
+            case "collide_circle":
+                return new object[] { Collision.CollideCircle(Shape(), Placement(), Point2(), Number(), out push), push };
+            case "raycast_frame": return Collision.RaycastFrame(Shape(), Placement(), Point2(), Point2(), Number());
+            case "index":
+                MapLayer[] layers = Map().Levels[0].Layers;
+                string leftOut = Text();
+                index = new LevelIndex(layers, shape => shape.Name != leftOut);
+                return null;
+            case "collide_level": return new object[] { CollideLevel(Point2(), Number() != 0 ? Point2() : (Vector2?)null, out push), push };
+            case "overlap_level":
+                var found = new List<MapShape> { null };
+                return new object[] { OverlapLevel(found), found.Select(shape => shape.Name) };
+            case "raycast_level":
+                Hit2? hit = Collision.RaycastLevel(index, Point2(), Point2(), Number());
+                return hit.HasValue ? new object[] { hit.Value.Distance, hit.Value.Point, hit.Value.Normal, hit.Value.Shape.Name } : null;
+            case "garbage_2d": return Garbage2(Shape());
             case "transform_box": return Collision.TransformBox(new BoundingBox(Point(), Point()), World());
             case "transform_sphere": return Collision.TransformSphere(new BoundingSphere(Point(), Number()), World());
             case "collide_models": return Collision.CollideModels(Model(), World(), Model(), World());
@@ -78,6 +100,56 @@ static class Driver
                 return stream.CanRead;
             default: throw new NotSupportedException(question);
         }
+    }
+
+    static bool CollideLevel(Vector2 motion, Vector2? direction, out Vector2 push)
+    {
+        switch (Text())
+        {
+            case "rect": return Collision.CollideLevel(index, Rect(), out push, motion, direction);
+            case "circle": return Collision.CollideLevel(index, new Circle(Point2(), Number()), out push, motion, direction);
+            default: return Collision.CollideLevel(index, Shape(), Placement(), out push, motion, direction);
+        }
+    }
+
+    static bool OverlapLevel(List<MapShape> found)
+    {
+        switch (Text())
+        {
+            case "point": return Collision.OverlapLevel(index, Point2(), found);
+            case "rect": return Collision.OverlapLevel(index, Rect(), found);
+            case "circle": return Collision.OverlapLevel(index, new Circle(Point2(), Number()), found);
+            default: return Collision.OverlapLevel(index, Shape(), Placement(), found);
+        }
+    }
+
+    // The fewest hits of any 2D query, and the bytes allocated by all of them, as a body moves across the level.
+    static int[] Garbage2(FrameShape frame)
+    {
+        var found = new List<MapShape>(16);
+        var hits = new int[12];
+        long before = 0;
+        for (int i = -1000; i < 1000; i++)
+        {
+            if (i == 0) before = GC.GetAllocatedBytesForCurrentThread();
+            int x = (i + 1000) % 200, y = (i + 1000) % 1000 / 5;
+            Vector2 point = new Vector2(x, y), down = new Vector2(0, 3), push;
+            Placement at = new Placement(point, x), beside = new Placement(new Vector2(x + 1, y + y % 9));
+            if (Collision.CollidePoint(frame, beside, point)) hits[0]++;
+            if (Collision.CollideRect(frame, beside, new Rectangle(x, y, 9, 9), out push)) hits[1]++;
+            if (Collision.CollideCircle(frame, beside, point, 8, out push)) hits[2]++;
+            if (Collision.RaycastFrame(frame, beside, point, down).HasValue) hits[3]++;
+            if (Collision.CollideLevel(index, frame, at, out push, down)) hits[4]++;
+            if (Collision.CollideLevel(index, new Rectangle(x, y, 9, 20), out push, down, new Vector2(0, -1))) hits[5]++;
+            if (Collision.CollideLevel(index, new Circle(point, 6), out push)) hits[6]++;
+            if (Collision.OverlapLevel(index, frame, at, found)) hits[7]++;
+            if (Collision.OverlapLevel(index, new Box2(x, y, 9, 20), found)) hits[8]++;
+            if (Collision.OverlapLevel(index, new Circle(point, 6))) hits[9]++;
+            if (Collision.OverlapLevel(index, point, found)) hits[10]++;
+            if (Collision.RaycastLevel(index, point, down).HasValue) hits[11]++;
+        }
+        long bytes = GC.GetAllocatedBytesForCurrentThread() - before;
+        return new[] { hits.Min(), (int)bytes };
     }
 
     // The hits in, and the bytes allocated by, a thousand rounds of a game loop.
@@ -114,6 +186,9 @@ static class Driver
     static string Text() { return System.Text.Encoding.UTF8.GetString(Bytes()); }
     static float Number() { return (float)double.Parse(words.Dequeue(), CultureInfo.InvariantCulture); }
     static ModelBounds Model() { return Sidecar.ReadModel(Data()); }
+    static MapBounds Map() { return Sidecar.ReadMap(Data()); }
+    static Vector2 Point2() { return new Vector2(Number(), Number()); }
+    static Box2 Rect() { return new Box2(Number(), Number(), Number(), Number()); }
     static Matrix[] Pose() { return new int[(int)Number()].Select(_ => World()).ToArray(); }
     static Vector3 Point() { return new Vector3(Number(), Number(), Number()); }
     static List<BoundingBox> Boxes() { return (List<BoundingBox>)Model().ToTag()["BoundingBoxs"]; }

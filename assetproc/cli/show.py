@@ -1,6 +1,5 @@
 """assetproc show."""
 
-import os
 from typing import Unpack
 
 import click
@@ -16,18 +15,17 @@ from assetproc.diagnostics import UsageError, printable
 @options.configured
 @options.measuring
 def show(file: str, as_json: bool, **shared: Unpack[options.Options]) -> int:
-    """Print FILE's frames and named shapes, or its geometries, colliders, clips and bones.
+    """Print FILE's frames and named shapes, its layers, or its geometries, colliders, clips and bones.
 
-    A sprite or a model is measured as build would measure it, and no sidecar is written. A sidecar or a bundle, in
+    An asset is measured as build would measure it, and no sidecar is written. A sidecar or a bundle, in
     JSON or msgpack, is shown as it stands.
     """
-    from assetproc.commands.show import load_sidecar, measure_asset
-    from assetproc.project.file_names import asset_kind
+    from assetproc.commands.show import is_asset, load_sidecar, measure_asset
     from assetproc.sidecar.codec import encode
 
     shared["paths"] = (file,)
     request = options.request_from(shared)
-    if asset_kind(os.path.basename(file)):
+    if is_asset(file):
         with Terminal() as terminal:
             record, diagnostics, decisions = measure_asset(request, terminal)
     elif request.settings.keys() - {"cache_dir"}:

@@ -2,15 +2,20 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from assetproc.diagnostics import AssetError, Code, Diagnostic, error
+from assetproc.engines import project_file_type
 from assetproc.files.sources import Sources
+from assetproc.files.text import decode_text
+from assetproc.kinds import kind_of
 from assetproc.pipeline.decisions import decisions
 from assetproc.pipeline.measure import Measured
 from assetproc.pipeline.progress import Progress
 from assetproc.pipeline.run import measure_each
 from assetproc.pipeline.tally import Tally
+from assetproc.project.file_names import asset_kind, source_of
 from assetproc.project.plan import plan_one_file
 from assetproc.project.project import Project
 from assetproc.project.request import Request
@@ -22,6 +27,17 @@ class Shown(NamedTuple):
     record: Sidecar | Bundle | None
     diagnostics: list[Diagnostic]
     decisions: Sequence[str] = ()
+
+
+def is_asset(path: str) -> bool:
+    """Tell an asset from a sidecar or a bundle. Any of the three may be a .json file."""
+    name = os.path.basename(path)
+    if asset_kind(name) or not kind_of(name) or source_of(name):
+        return bool(asset_kind(name))
+    with suppress(AssetError):
+        text = decode_text(Sources(path).read())
+        return '"assetproc"' not in text[:100] and project_file_type(name, text) is not None
+    return False
 
 
 def measure_asset(request: Request, progress: Progress) -> Shown:
@@ -54,5 +70,6 @@ def load_sidecar(path: str) -> Shown:
         if path.lower().endswith((".json", ".msgpack")):
             return Shown(None, [error(Code.UNREADABLE, str(fault), path)])
         return Shown(
-            None, [error(Code.NOT_AN_ASSET, "this is no sprite, model, sidecar or bundle; name one of those", path)]
+            None,
+            [error(Code.NOT_AN_ASSET, "this is no sprite, map, model, sidecar or bundle; name one of those", path)],
         )

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from assetproc.formats.atlases.atlas_format import AtlasFormat
 
+# The parent process parses project files, and there a lack of memory would end the whole run.
+MAX_PROJECT_FILE_BYTES = 2**26
+
 
 class ProjectFile(NamedTuple):
     """A type of file in which an engine's project says how it uses its assets."""
@@ -15,6 +18,7 @@ class ProjectFile(NamedTuple):
     # Most files of this type say nothing about any asset, so damage is reported only in one that names an asset.
     is_common: bool = False
     is_only_a_marker: bool = False  # Only the file's place matters, so it cannot be damaged.
+    map_pattern: str | None = None  # A file that matches this is a map even if it is damaged. "" stands for every file.
 
 
 class Export(NamedTuple):
@@ -38,6 +42,10 @@ class Engine(NamedTuple):
     - `Summary` is the type that it returns, which the cache must be able to store.
     - `references(path, summaries)` yields the References that one file makes. `summaries` has the summaries of all of
       the engine's files by their absolute paths, after `link(summaries)` if the module has such a function.
+
+    An engine that has maps also has the module `maps` that engines/levels.py describes, and these two in `scan`:
+    - `is_map(path, summary)` tells whether a file is a map that should be built, and not a tileset or a backup.
+    - `tileset_images(path, summaries)` returns the absolute paths of the images whose tiles a map may use.
     """
 
     name: str  # This is also the name of its package.

@@ -81,9 +81,9 @@ def resolve(file: str, written: str) -> str:
     return os.path.normpath(os.path.join(os.path.dirname(file), written.replace("\\", "/")))
 
 
-def beside(path: str, summaries: dict[str, list[Reference]]) -> list[Reference]:
-    """Serve as `references` for an engine whose files each stand alone, and name assets by relative paths."""
-    return [Reference(resolve(path, each.asset), each.use, each.is_editable) for each in summaries[path]]
+def beside(path: str, references: list[Reference]) -> list[Reference]:
+    """Resolve references that name their assets by paths from the file that holds them."""
+    return [Reference(resolve(path, each.asset), each.use, each.is_editable) for each in references]
 
 
 def file_key(file: str, written: str) -> str:

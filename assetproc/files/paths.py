@@ -3,7 +3,7 @@
 import os
 
 from assetproc.diagnostics import UsageError
-from assetproc.files.sources import folded_name
+from assetproc.files.sources import folded_name, other_spelling
 
 
 def prefix_of(folder: str) -> str:
@@ -28,6 +28,19 @@ def relative_prefix(folder: str, base: str, follow_links: bool = True) -> str:
         except ValueError:  # on another drive
             relative = os.path.abspath(folder).replace(os.sep, "/")
     return "" if relative in ("", ".") else relative + "/"
+
+
+def spelling_on_disk(folder: str, path: str) -> str:
+    """Return a path from the folder as the disk spells it, if it leads nowhere as it is written.
+
+    A file that was saved on Windows or macOS may name another in any letter case.
+    """
+    if not path or os.path.exists(os.path.join(folder, path)):
+        return path
+    parent, name = os.path.split(path)
+    parent = parent if parent == path else spelling_on_disk(folder, parent)
+    is_there = os.path.exists(os.path.join(folder, parent, name))
+    return os.path.join(parent, name if is_there else other_spelling(os.path.join(folder, parent, name)) or name)
 
 
 class DiskSpelling:

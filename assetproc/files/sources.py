@@ -8,8 +8,10 @@ import stat
 import sys
 import time
 import unicodedata
+from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from assetproc.diagnostics import AssetError, Code
 
@@ -33,6 +35,7 @@ class Sources:
     """Reads one asset and the files that it refers to."""
 
     def __init__(self, path: str) -> None:
+        self.path = path
         self._folder, self.file_name = os.path.split(path)
         self.name = portable_name(self.file_name)
         self.input_files: list[InputFile] = []
@@ -52,8 +55,12 @@ class Sources:
             return self._read(reference, f"'{portable_name(reference)}'")
         except (OSError, ValueError) as fault:
             cause = fault.strerror if isinstance(fault, OSError) else "not a file name"
-            near = _other_spelling(os.path.join(self._folder, reference))
-            remedy = f"'{near}' differs only in letter case or accents, so rename it" if near else "restore that file"
+            near = other_spelling(os.path.join(self._folder, reference))
+            remedy = (
+                f"'{portable_name(near)}' differs only in letter case or accents, so rename it"
+                if near
+                else "restore that file"
+            )
             raise AssetError(
                 Code.MISSING_REFERENCE, f"cannot open '{portable_name(reference)}' ({cause}); {remedy}"
             ) from None
@@ -63,6 +70,11 @@ class Sources:
         other = Sources(os.path.join(self._folder, reference))
         other.input_files, other._way = self.input_files, os.path.join(self._way, os.path.dirname(reference))
         return other
+
+    def note(self, files: Iterable[InputFile]) -> None:
+        """Count files that were read earlier, by their paths from this asset's folder, as if they were read now."""
+        way = os.fsencode(self._way)
+        self.input_files += [replace(file, reference=os.path.join(way, file.reference)) for file in files]
 
     def _read(self, reference: str, label: str, limit: int | None = None) -> bytes:
         # Noted first as no file can ever be, so that one which cannot be read now is tried again next time.
@@ -112,6 +124,13 @@ def stamp(path: str, status: os.stat_result) -> Stamp:
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
+def stamp_of(path: str) -> Stamp | None:
+    try:
+        return stamp(path, os.stat(path))
+    except (OSError, ValueError):
+        return None
+
+
 def settled(seen: Stamp) -> Stamp | None:
     """The stamp, unless the file is so new that another edit could fall in the same tick of the disk's clock."""
     changed = seen[2]
@@ -147,10 +166,10 @@ def folded_name(name: str) -> str:
     return portable_name(name).lower()
 
 
-def _other_spelling(path: str) -> str | None:
+def other_spelling(path: str) -> str | None:
     folder, name = os.path.split(path)
     try:
         others = sorted(set(os.listdir(folder or ".")) - {name})
-        return next((portable_name(other) for other in others if folded_name(other) == folded_name(name)), None)
+        return next((other for other in others if folded_name(other) == folded_name(name)), None)
     except (OSError, ValueError):
         return None

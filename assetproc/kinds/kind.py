@@ -23,6 +23,8 @@ class Referrers(Protocol):
 
     def uses_of(self, prefix: str, name: str) -> list[StatedUse]: ...
 
+    def maps_in(self, prefix: str) -> dict[str, list[str] | None]: ...
+
     def files_matching(self, prefix: str, globs: Sequence[str]) -> list[str]: ...
 
 
@@ -53,6 +55,8 @@ class Kind(NamedTuple):
     # This tells by its first bytes whether a file with one of the `shared_extensions` belongs to another program.
     is_foreign: Callable[[bytes], bool] | None = None
     shared_extensions: frozenset[str] = frozenset()
+    # Few files with these extensions are assets, so one counts only if the project's index has found that it is.
+    generic_extensions: frozenset[str] = frozenset()
     explained_settings: tuple[str, ...] = ()  # `show` and -v say where the values of these come from.
 
     def module(self, name: Literal["steps", "rules", "report"]) -> ModuleType:

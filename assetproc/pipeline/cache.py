@@ -57,7 +57,9 @@ def why_outdated(entry: Entry, job: Job) -> tuple[str | None, bool]:
                     file.stamp, restamped = settled(now), True
                     if now[0] != file.size or digest(path) != file.digest:
                         return f"{path} changed", False
-            except OSError:
+            except (OSError, ValueError) as fault:
+                if file.size < 0 and isinstance(fault, FileNotFoundError):
+                    continue  # The file was missing then too, as a map's tileset may be.
                 return f"{path} cannot be read", False
     return None, restamped
 

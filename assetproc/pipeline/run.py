@@ -48,7 +48,7 @@ def start(request: Request, no_assets: Severity | None = "warning") -> tuple[Pla
     tally = Tally(project, len(plan.assets))
     tally.note(plan.diagnostics)
     if no_assets and not plan.assets:
-        message = "no sprite or model was found, or all are excluded; check the path, include and exclude"
+        message = "no sprite, map or model was found, or all are excluded; check the path, include and exclude"
         tally.note([Diagnostic(project.paths[0], no_assets, Code.NO_ASSETS, message)])
     return plan, tally
 

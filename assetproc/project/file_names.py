@@ -20,7 +20,9 @@ _HEAD_BYTES = 1024
 def asset_kind(name: str) -> Kind | None:
     """Return the kind that the file's extension stands for, unless the file is one of assetproc's own outputs."""
     kind = kind_of(name)
-    return None if kind and name.endswith(_OUTPUT_SUFFIXES) and source_of(name) else kind
+    if kind is None or (kind.generic_extensions and name.rpartition(".")[2].lower() in kind.generic_extensions):
+        return None
+    return None if name.endswith(_OUTPUT_SUFFIXES) and source_of(name) else kind
 
 
 def checked_kind(prefix: str, name: str) -> Kind | None:
@@ -42,4 +44,4 @@ def source_of(name: str) -> str | None:
     if not name.endswith(_OUTPUT_SUFFIXES):
         return None
     source = name.rsplit(".", 2)[0]
-    return source if asset_kind(source) else None
+    return source if kind_of(source) and not source_of(source) else None

@@ -10,7 +10,7 @@ from assetproc.diagnostics import Code, Diagnostic, UsageError, warning
 from assetproc.files.listing import Folder
 from assetproc.files.paths import prefix_of, relative_path
 from assetproc.project.config.file import config_in, read_config
-from assetproc.project.file_names import checked_kind, source_of
+from assetproc.project.file_names import source_of
 from assetproc.project.index import Index
 from assetproc.project.project import Project
 
@@ -30,14 +30,16 @@ def visits(project: Project, index: Index) -> Iterator[Visit | Diagnostic]:
     for path in project.paths:
         if os.path.isdir(path):
             yield from _visit_tree(project, path)
-        elif source := _named_source(project, path):
+        elif source := _named_source(project, index, path):
             # A mask that is named, as by a hook that passes the changed files, stands for its sprites.
             folder, name = os.path.split(source)
             served = index.helper_files(prefix_of(folder or ".")).get(name, [])
             for folder, name in map(os.path.split, [source, *served]):
                 named[os.path.abspath(folder)].append((prefix_of(folder or "."), name))
         elif project.selected(os.path.dirname(path), [os.path.basename(path)]):
-            message = "this is not a sprite or a model, going by its extension or content; name one, or its folder"
+            message = (
+                "this is not a sprite, a map or a model, going by its extension or content; name one, or its folder"
+            )
             yield warning(Code.NOT_AN_ASSET, message, path)
     for files in named.values():
         prefix = files[0][0]
@@ -60,13 +62,13 @@ def _visit_tree(project: Project, top: str) -> Iterator[Visit]:
         yield Visit(Folder(prefix_of(top) + below), folder)
 
 
-def _named_source(project: Project, path: str) -> str | None:
+def _named_source(project: Project, index: Index, path: str) -> str | None:
     """The asset that a named file is, or stands for."""
     folder, name = os.path.split(path)
     source = source_of(name)
     if source is None:
         _refuse_inside_out(project, path)
-        return path if checked_kind(prefix_of(folder or "."), name) else None
+        return path if index.kinds_in(prefix_of(folder or "."), [name]) else None
     below = relative_path(folder or ".", project.out) if project.out else None
     return (
         os.path.join(folder, source) if below is None else os.path.normpath(os.path.join(project.root, below, source))

@@ -2,15 +2,15 @@
 
 import os
 from collections import defaultdict
+from functools import cache, partial
 
 from msgspec.structs import replace
 
-from assetproc.files.paths import prefix_of
-from assetproc.kinds import kind_of
+from assetproc.files.paths import prefix_of, spelling_on_disk
 from assetproc.kinds.jobs import Job
 from assetproc.kinds.kind import Kind
 from assetproc.project.assets import Asset, Place
-from assetproc.project.file_names import SIDECAR_SUFFIXES, checked_kind
+from assetproc.project.file_names import SIDECAR_SUFFIXES, asset_kind, checked_kind
 from assetproc.project.index import Index
 from assetproc.project.project import Project
 
@@ -23,7 +23,7 @@ def assets_in(
     """Return the named files of one folder as assets, each in a job of its own."""
     prefix, settings_of = place.source, project.settings_in(place.source)
     sidecars = tuple(SIDECAR_SUFFIXES[format] for format in project.formats)
-    assets = []
+    assets, planned = [], cache(partial(_dependency, project, index))  # A game's maps share their tilesets.
     for name, kind in kinds.items():
         path, uses = prefix + name, index.uses_of(prefix, name)
         # The commonest use comes last, so that its settings win.
@@ -32,7 +32,7 @@ def assets_in(
         job = Job((kind.specify(prefix, name, settings, index),))
         asset = Asset(path, name, place, kind, settings, suffixes, job, 0, uses, index.damaged_files_of(path))
         if with_dependencies and (paths := kind.dependencies(prefix, name, settings, index)):
-            asset = _with_dependencies(project, index, asset, list(paths))
+            asset = _with_dependencies(asset, {path: each for path in paths if (each := planned(prefix, path))})
         assets.append(asset)
     return assets
 
@@ -56,13 +56,14 @@ def with_groups_joined(project: Project, index: Index, assets: list[Asset]) -> l
     return [joined.get(asset.path, asset) for asset in assets]
 
 
-def _with_dependencies(project: Project, index: Index, asset: Asset, paths: list[str]) -> Asset:
-    needed = {}
-    for path in paths:
-        folder, name = os.path.split(os.path.normpath(os.path.join(asset.place.source, path)))
-        if kind := kind_of(name):
-            place = Place(prefix_of(folder or "."), "", "")
-            (needed[path],) = assets_in(project, index, place, {name: kind}, with_dependencies=False)
+def _dependency(project: Project, index: Index, prefix: str, path: str) -> Asset | None:
+    """Return the asset at that path from the folder, without dependencies of its own."""
+    folder, name = os.path.split(os.path.normpath(os.path.join(prefix, spelling_on_disk(prefix, path))))
+    kind, place = asset_kind(name), Place(prefix_of(folder or "."), "", "")
+    return assets_in(project, index, place, {name: kind}, with_dependencies=False)[0] if kind else None
+
+
+def _with_dependencies(asset: Asset, needed: dict[str, Asset]) -> Asset:
     return replace(
         asset,
         job=Job(asset.job.members, tuple(replace(each.spec, path=path) for path, each in needed.items())),

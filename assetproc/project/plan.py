@@ -12,7 +12,7 @@ from assetproc.diagnostics import Code, Diagnostic, error
 from assetproc.files.paths import prefix_of, relative_path, relative_prefix
 from assetproc.kinds.kind import Kind
 from assetproc.project.assets import Asset, Place
-from assetproc.project.file_names import BUILD_SUFFIXES, checked_kind, source_of
+from assetproc.project.file_names import BUILD_SUFFIXES, source_of
 from assetproc.project.folders import Visit, below_root, visits
 from assetproc.project.index import Index
 from assetproc.project.index.helper_files import path_key
@@ -52,9 +52,9 @@ def make_plan(project: Project) -> Plan:
 def plan_one_file(project: Project, folder: str, name: str) -> Plan:
     """Plan to measure one file, unless it is excluded. The file gets no output, so it may lie outside the root."""
     plan, prefix = Plan(project, Index(project)), prefix_of(folder or ".")
-    if (kind := checked_kind(prefix, name)) and project.selected(prefix, [name]):
+    if (kinds := plan.index.kinds_in(prefix, [name])) and project.selected(prefix, [name]):
         plan.assets = [
-            replace(asset, suffixes=()) for asset in assets_in(project, plan.index, Place(prefix, "", ""), {name: kind})
+            replace(asset, suffixes=()) for asset in assets_in(project, plan.index, Place(prefix, "", ""), kinds)
         ]
         plan.assets = with_groups_joined(project, plan.index, plan.assets)
         plan.diagnostics += _damaged_project_files(plan)
@@ -67,7 +67,7 @@ def _add_folder(plan: Plan, visit: Visit, handled: set[str]) -> None:
     _note_unlisted(plan, visit)
 
     files = visit.sources.files if visit.names is None else [n for n in visit.names if not _is_gone(prefix + n)]
-    found = {name: kind for name in files if name not in handled and (kind := checked_kind(prefix, name))}
+    found = plan.index.kinds_in(prefix, [name for name in files if name not in handled])
     handled.update(found)
     helpers = plan.index.helper_files(prefix)
     kinds = {name: found[name] for name in project.selected(prefix, list(found)) if name not in helpers}
@@ -93,9 +93,11 @@ def _damaged_project_files(plan: Plan) -> Iterator[Diagnostic]:
     if not plan.assets or not plan.index.damaged_files:
         return
     affected = Counter(each for asset in plan.assets for each in asset.damaged_files)
-    # A damaged atlas file has been reported already, or will fail its image.
+    # A damaged atlas file has been reported already, or will fail its image. A damaged map fails as an asset.
     reported = {path_key(found.path) for found in plan.diagnostics}
-    reported |= {path_key(asset.place.source + name) for asset in plan.assets for name in asset.spec.atlases}
+    reported |= {
+        path_key(asset.place.source + name) for asset in plan.assets for name in (asset.name, *asset.spec.atlases)
+    }
     for found, _, is_common in plan.index.damaged_files:
         if path_key(found.path) in reported:
             continue

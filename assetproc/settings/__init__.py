@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from assetproc.diagnostics import Code
 from assetproc.settings.check import CheckSettings
+from assetproc.settings.map import MapSettings
 from assetproc.settings.model import ModelSettings
 from assetproc.settings.sprite import SpriteSettings
 from assetproc.settings.value_types import Flag, Switch, takes
@@ -21,4 +22,5 @@ class Settings(Struct, frozen=True):
     ignore: Annotated[tuple[Code, ...], takes('a list of codes such as ["empty"]')] = ()
     sprite: SpriteSettings = SpriteSettings()
     model: ModelSettings = ModelSettings()
+    map: MapSettings = MapSettings()
     check: CheckSettings = CheckSettings()

@@ -73,11 +73,17 @@ def _format_json(value: Any, newline: bytes) -> bytes:
         lines = [_compact(key) + b": " + _format_json(item, inner) for key, item in value.items()]
         return b"{" + inner + (b"," + inner).join(lines) + newline + b"}"
     first = type(value[0]) if kind is list and value else None
+    if first is list and value[0] and type(value[0][0]) is tuple:  # A level has many rings, so they are done at once.
+        return b"[" + inner + _numbers(value)[1:-1].replace(b"]], [[", b"]]," + inner + b"[[") + newline + b"]"
     if first is dict or first is list:
         return b"[" + inner + (b"," + inner).join([_format_json(item, inner) for item in value]) + newline + b"]"
     if kind is str or first is str:
         return msgspec.json.format(_compact(value), indent=0)
-    # The value holds no text from the user, so replacing punctuation cannot damage a string.
+    return _numbers(value)
+
+
+def _numbers(value: Any) -> bytes:
+    """Return a value on one line. It holds no text from the user, so replacing punctuation cannot damage a string."""
     return _TRAILING_ZERO.sub(b"", _compact(value)).replace(b",", b", ").replace(b":", b": ")
 
 

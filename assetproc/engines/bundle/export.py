@@ -24,7 +24,7 @@ def _assets_in(data: bytes) -> dict[str, Sidecar]:
 
 TARGETS = {
     "bundle": FileForAll(
-        kinds=("sprite", "model"),
+        kinds=("sprite", "model", "map"),
         names={"json": "bounds.bundle.json", "msgpack": "bounds.bundle.msgpack"},
         mark=re.compile(rb'"assetproc":\s*\d+,\s*"kind":\s*"bundle"|\xa9assetproc.\xa4kind\xa6bundle', re.DOTALL),
         render=render,

@@ -60,7 +60,9 @@ def fixtures_of(frame: Frame, origin_at: Point2 = (0, 0)) -> list[Fixture]:
 
     A slice marks a place and may be anywhere, so it is a sensor.
     """
-    fixtures = [_fixture(name, shape) for name, shape in frame.shapes.items() if not _is_own(name, shape, frame)]
+    fixtures = [
+        _fixture(name, shape) for name, shape in frame.shapes.items() if not repeats_own_shape(name, shape, frame)
+    ]
     fixtures.insert(0, _fixture(None, frame))
     for name, box in (frame.slices or {}).items():
         (left, top), (right, bottom) = box.min, box.max
@@ -96,7 +98,7 @@ def rectangle_of(ring: Ring) -> Box2 | None:
     return Box2((min(xs), min(ys)), (max(xs), max(ys))) if (len(ring), len(xs), len(ys)) == (4, 2, 2) else None
 
 
-def _is_own(name: str, shape: Shape, frame: Frame) -> bool:
+def repeats_own_shape(name: str, shape: Shape, frame: Frame) -> bool:
     """Tell whether a named shape is the collision layer or slice that the frame took as its own shape."""
     return is_named_as_body(name) and shape.polygons == frame.polygons and shape.physics in (None, frame.physics)
 

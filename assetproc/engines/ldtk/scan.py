@@ -1,6 +1,8 @@
 """What an LDtk project states: its tilesets, and its levels' backgrounds."""
 
 import json
+import os
+import re
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -10,7 +12,9 @@ from assetproc.engines.references import Reference, Use, beside
 from assetproc.formats.atlases.entries import MAX_COORDINATE, Pixels, typed
 
 Summary = list[Reference]
-references = beside
+
+# LDtk saves a backup into a folder that is named after the time. Its early versions named the file instead.
+_BACKUP = re.compile(r"_\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d[^/]*/[^/]+\Z|(/backups/[^/]+|\.backup)\.(ldtk|json)\Z")
 
 _Length = Annotated[int, Meta(ge=0, le=MAX_COORDINATE)]
 
@@ -71,6 +75,18 @@ def summarize(data: bytes, extension: str) -> list[Reference]:
     for world in (project, *project.worlds):
         found += [Reference(level.bg_rel_path) for level in world.levels if level.bg_rel_path]
     return found
+
+
+def references(path: str, summaries: dict[str, Summary]) -> list[Reference]:
+    return beside(path, summaries[path]) if is_map(path, summaries[path]) else []
+
+
+def is_map(path: str, summary: Summary) -> bool:
+    return not _BACKUP.search(path.replace(os.sep, "/"))
+
+
+def tileset_images(path: str, summaries: dict[str, Summary]) -> list[str]:
+    return [each.asset for each in beside(path, summaries[path]) if each.use.purpose == "tiles"]
 
 
 def _tileset(use: Use, tileset: _Tileset, defs: _Definitions) -> list[Use]:

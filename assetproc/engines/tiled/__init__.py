@@ -1,20 +1,24 @@
-"""Tiled: reads its tilesets and maps, exports new tilesets, and edits the user's own."""
+"""Tiled: reads its maps and tilesets, exports new tilesets, and edits the user's own."""
 
 from assetproc.engines.engine import Engine, Export, ProjectFile
 from assetproc.formats.atlases.atlas_format import JSON_IMAGE, AtlasFormat, any_of, nowhere, xml_root
+
+# Tiled sorts the keys of its JSON, so the first of these is there even if the file has lost its end.
+_JSON_MAP = r'"compressionlevel"\s*:\s*-?\d|"type"\s*:\s*"tilelayer"'
+_JSON_TILESET = r'"(firstgid|tiledversion)"\s*:|\A(?=[\s\S]*"tilecount")(?=[\s\S]*"tileheight")'
 
 ENGINE = Engine(
     "tiled",
     "Tiled",
     project_files=(
-        ProjectFile(".tmx"),
-        ProjectFile(".tmj"),
+        ProjectFile(".tmx", map_pattern=""),
+        ProjectFile(".tmj", map_pattern=""),
+        ProjectFile(".tx", r"<template[\s>]"),
+        ProjectFile(".tj"),
         ProjectFile(".tsj"),
         ProjectFile(".tsx", r"<tileset\s|\A(\s*<\?xml|\Z)"),  # TypeScript uses this extension too.
         ProjectFile(".xml", r"<tileset(?=\s[^>]*tilewidth=)\s[^>]*tileheight=", is_common=True),
-        ProjectFile(
-            ".json", r'(?s)"(firstgid|tiledversion)"\s*:|\A(?=.*"tilecount")(?=.*"tileheight")', is_common=True
-        ),
+        ProjectFile(".json", any_of(_JSON_MAP, _JSON_TILESET), is_common=True, map_pattern=_JSON_MAP),
     ),
     atlas_formats=(
         AtlasFormat(

@@ -9,7 +9,6 @@ from assetproc.formats.images import IMAGE_EXTENSIONS
 from assetproc.formats.meshes import MESH_EXTENSIONS
 
 Summary = list[Reference]
-references = beside
 
 # XNA's sample of this name leaves every triangle in Tag["Vertices"]. Games copied it under similar names.
 PICKING_PROCESSOR = re.compile(r"triangle.?pick|picking", re.IGNORECASE)
@@ -63,3 +62,7 @@ def _model_use(item: Item, is_monogame: bool) -> Use:
         return model_use(**values)
     except ValueError:
         raise ValueError(f"'{item.name}' needs a Scale above 0, and numbers for its rotations") from None
+
+
+def references(path: str, summaries: dict[str, Summary]) -> list[Reference]:
+    return beside(path, summaries[path])

@@ -46,7 +46,7 @@ def _frame(index: int, frame: Frame) -> Row:
         "Size": extent(frame.size),
         "ms": "" if frame.duration_ms is None else str(frame.duration_ms),
         "Origin": short_point(frame.origin),
-    } | _shape(frame)
+    } | shape_row(frame)
 
 
 def _named_shapes(frames: list[Frame]) -> list[Row]:
@@ -54,7 +54,7 @@ def _named_shapes(frames: list[Frame]) -> list[Row]:
     uses = defaultdict(list)
     for index, frame in enumerate(frames):
         for name, shape in frame.shapes.items():
-            uses[name, tuple(_shape(shape).items())].append(index)
+            uses[name, tuple(shape_row(shape).items())].append(index)
         for name, box in (frame.slices or {}).items():
             uses[name, (("Method", "slice"), ("Box", _corners(box)))].append(index)
     return [
@@ -69,7 +69,7 @@ def _ranges(indices: list[int]) -> str:
     return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
-def _shape(shape: Shape) -> Row:
+def shape_row(shape: Shape) -> Row:
     if not shape.box:
         return {"Box": "empty"}
     physics = msgspec.to_builtins(shape.physics) or {}

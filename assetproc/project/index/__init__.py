@@ -2,8 +2,8 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import msgspec
@@ -15,7 +15,9 @@ from assetproc.engines.references import StatedUse
 from assetproc.files.listing import Folder
 from assetproc.files.paths import prefix_of
 from assetproc.files.sources import folded_name
-from assetproc.project.file_names import BUILD_SUFFIXES, source_of
+from assetproc.kinds import kind_of
+from assetproc.kinds.kind import Kind
+from assetproc.project.file_names import BUILD_SUFFIXES, checked_kind, source_of
 from assetproc.project.index.atlas_files import AtlasFiles, pair_atlas_files
 from assetproc.project.index.helper_files import HelperFiles, path_key
 from assetproc.project.index.project_files import PROJECT_EXTENSIONS, StoredUse, read_project_uses
@@ -39,6 +41,7 @@ class _Tree(NamedTuple):
     files: list[str]
     by_folder: dict[str, list[tuple[str, list[StoredUse]]]]  # Each folder's key leads to its paths as spelt.
     damaged: list[Damage]
+    maps: dict[str, dict[str, list[str] | None]]  # Each folder's key leads to what `Index.maps_in` returns for it.
 
     def stated(self, stored: StoredUse) -> StatedUse:
         files, via = ([self.files[index] for index in indices] for indices in (stored.files, stored.via))
@@ -55,6 +58,7 @@ class Index:
         self._candidates: dict[str, list[str]] = {}
         self._atlas_files: dict[str, AtlasFiles] = {}
         self._helper_files: dict[str, dict[str, list[str]]] = {}
+        self._maps: dict[str, dict[str, list[str] | None]] = {}
         self._uses: dict[str, dict[str, list[StatedUse]]] = {}
 
     def atlases_of(self, prefix: str, name: str) -> tuple[str, ...]:
@@ -75,6 +79,23 @@ class Index:
         if prefix not in self._helper_files:
             self._helper_files[prefix] = self._helper_finder.in_folder(prefix)
         return self._helper_files[prefix]
+
+    def maps_in(self, prefix: str) -> dict[str, list[str] | None]:
+        """Map the name of each map in the folder to the paths from there to its tilesets' images.
+
+        A file that has a map's extension but is not to be built, such as a backup, has None.
+        """
+        if prefix not in self._maps:
+            found = (tree.maps.get(_folder_key(prefix), {}) for tree in self._trees if tree.maps)
+            self._maps[prefix] = {name: images for maps in found for name, images in maps.items()}
+        return self._maps[prefix]
+
+    def kinds_in(self, prefix: str, names: Iterable[str]) -> dict[str, Kind]:
+        """Return the kind of each of the folder's named files that is an asset."""
+        kinds = {name: checked_kind(prefix, name) for name in names}
+        maps = self.maps_in(prefix) if kinds else {}
+        kinds.update({name: None if maps[name] is None else kind_of(name) for name in maps.keys() & kinds.keys()})
+        return {name: kind for name, kind in kinds.items() if kind}
 
     def files_matching(self, prefix: str, globs: Sequence[str]) -> list[str]:
         """Return the files that the globs match, by their paths from the folder. A ! glob takes some out."""
@@ -186,7 +207,11 @@ class Index:
         if not files:
             return None
         uses = read_project_uses(top, files, self._project.cache_dir)
-        tree = _Tree(files, defaultdict(list), [])
+        tree = _Tree(files, defaultdict(list), [], defaultdict(dict))
+        folder_key = cache(_folder_key)
+        for index, images in uses.maps.items():
+            folder, name = os.path.split(files[index])
+            tree.maps[folder_key(folder)][name] = None if images is None else list(map(os.fsdecode, images))
         for relative, stored_uses in uses.by_folder.items():
             folder = prefix_of(os.path.normpath(os.path.join(top, os.fsdecode(relative))))
             tree.by_folder[_folder_key(folder)].append((folder, stored_uses))

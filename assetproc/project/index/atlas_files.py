@@ -13,11 +13,12 @@ from msgspec import Struct
 
 from assetproc.diagnostics import Code, Diagnostic, warning
 from assetproc.engines import ATLAS_EXTENSIONS, ATLAS_FORMATS, atlas_formats_of, atlas_stem
+from assetproc.engines.engine import MAX_PROJECT_FILE_BYTES
 from assetproc.files.sources import folded_name, portable_name
 from assetproc.formats.atlases.reading import image_name, read_atlas_file
 from assetproc.formats.images import IMAGE_EXTENSIONS
 from assetproc.project.file_names import source_of
-from assetproc.project.index.summaries import HUGE_BYTES, Content, cached_summaries
+from assetproc.project.index.summaries import Content, cached_summaries
 
 # The JSON beside an Aseprite file describes the image that was exported from it, and not the file itself.
 _IMAGE_SUFFIXES = tuple(f".{extension}" for extension in IMAGE_EXTENSIONS - {"aseprite", "ase"})
@@ -74,7 +75,9 @@ def _summarize(path: str, content: Content) -> AtlasSummary:
         return AtlasSummary(error=f"there is not enough memory to read it; {_RENAME}")
     error = atlas.error and portable_name(f"the file cannot be used ({atlas.error}); mend or remove it")
     if content.is_head_only and (atlas.pages or atlas.error):
-        error = f"at {HUGE_BYTES >> 20} MiB or more it is too large to search for the image's name; {_RENAME}"
+        error = (
+            f"at {MAX_PROJECT_FILE_BYTES >> 20} MiB or more it is too large to search for the image's name; {_RENAME}"
+        )
     return AtlasSummary(tuple(map(portable_name, atlas.images)), atlas.format.is_tileset, error)
 
 

@@ -10,25 +10,28 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from types import ModuleType
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from assetproc.diagnostics import AssetError, Code
-from assetproc.engines import ENGINES
+from assetproc.engines import ENGINES, MAP_EXTENSIONS, project_file_type
+from assetproc.engines.engine import MAX_PROJECT_FILE_BYTES
 from assetproc.engines.references import Reference, Use
 from assetproc.files.installation import installation_digest
 from assetproc.files.paths import prefix_of, relative_prefix
-from assetproc.files.sources import folded_name, portable_name, settled
+from assetproc.files.sources import folded_name, portable_name, settled, stamp_of
 from assetproc.files.store import Store
 from assetproc.files.text import decode_text, refuse_merge_conflict
-from assetproc.kinds import KINDS
-from assetproc.project.index.summaries import HUGE_BYTES, Content, cached_summaries, stamp_of
+from assetproc.formats.images import IMAGE_EXTENSIONS
+from assetproc.formats.meshes import MESH_EXTENSIONS
+from assetproc.project.index.summaries import Content, cached_summaries
 
 PROJECT_EXTENSIONS = tuple({file.extension for engine in ENGINES for file in engine.project_files})
 
 _OWN_EXPORT = r"(?m)^\s*(;|<!--) Written by assetproc"
-_ASSET_EXTENSIONS = "|".join(extension for kind in KINDS.values() for extension in kind.extensions)
+_ASSET_EXTENSIONS = "|".join(sorted(IMAGE_EXTENSIONS | MESH_EXTENSIONS))
 _ASSET_PATH = rf"""(?im)(?<=["':>])[^"':<>\n]{{1,500}}\.(?:{_ASSET_EXTENSIONS})(?=["'<;]|$)"""
 _DAMAGE = (ValueError, LookupError, RecursionError, SyntaxError)  # XML's ParseError is a SyntaxError.
 
@@ -59,6 +62,9 @@ class ProjectUses(Struct, array_like=True, gc=False):
     files: list[bytes]
     by_folder: dict[bytes, list[StoredUse]]
     damaged: list[DamagedFile]
+    # For each map, by its index, these are the paths from its folder to its tilesets' images. A file that has a map's
+    # extension but is not to be built has None.
+    maps: dict[int, list[bytes] | None]
 
 
 class ProjectSummary(Struct, array_like=True, gc=False):
@@ -69,6 +75,7 @@ class ProjectSummary(Struct, array_like=True, gc=False):
     error: tuple[Code, str] | None = None
     mentions: list[str] = []
     is_common: bool = False
+    is_damaged_map: bool = False
 
 
 def read_project_uses(top: str, files: list[str], cache_dir: str | None) -> ProjectUses:
@@ -90,26 +97,28 @@ def read_project_uses(top: str, files: list[str], cache_dir: str | None) -> Proj
 
 
 def _summarize(path: str, content: Content) -> ProjectSummary:
-    extension, text = os.path.splitext(path)[1].lower(), decode_text(content.data)
-    candidates = ((engine, file) for engine in ENGINES for file in engine.project_files if file.extension == extension)
-    found = next((each for each in candidates if each[1].pattern is None or re.search(each[1].pattern, text)), None)
+    text = decode_text(content.data)
+    found = project_file_type(path, text)
     if found is None or re.search(_OWN_EXPORT, text[:1000]):
         return ProjectSummary()
     engine, file = found
     try:
         if not file.is_only_a_marker:
             _refuse_unreadable(content, text)
-        summary = engine.module("scan").summarize(content.data, extension)
+        summary = engine.module("scan").summarize(content.data, file.extension)
         return ProjectSummary(engine.name, msgspec.msgpack.encode(summary))
     except (AssetError, *_DAMAGE) as fault:
-        return ProjectSummary(engine.name, b"", _described(fault), _mentions_in(text), file.is_common)
+        is_map = file.map_pattern is not None and re.search(file.map_pattern, text) is not None
+        return ProjectSummary(engine.name, b"", _described(fault), _mentions_in(text), file.is_common, is_map)
 
 
 def _refuse_unreadable(content: Content, text: str) -> None:
     if content.error:
         raise content.error
     if content.is_head_only:
-        raise AssetError(Code.TOO_LARGE, f"it is too large to read, at {HUGE_BYTES >> 20} MiB or more; split it")
+        raise AssetError(
+            Code.TOO_LARGE, f"it is too large to read, at {MAX_PROJECT_FILE_BYTES >> 20} MiB or more; split it"
+        )
     refuse_merge_conflict(text)
 
 
@@ -138,9 +147,16 @@ def _combine(top: str, files: list[str], summaries: list[ProjectSummary], key: b
     numbers = {os.path.abspath(path): index for index, path in enumerate(files)}
     found: dict[tuple[str, Use, str], StoredUse] = {}
     sets: dict[tuple[int, int], int] = {}
+    maps: dict[int, list[bytes] | None] = {index: [] for index, each in enumerate(summaries) if each.is_damaged_map}
     for engine in ENGINES:
-        own = [index for index, each in enumerate(summaries) if each.engine == engine.name and not each.error]
-        for index, reference in _references(engine.module("scan"), own, files, summaries, damaged) if own else ():
+        own = {path: summaries[index] for path, index in numbers.items() if summaries[index].engine == engine.name}
+        if not own:
+            continue
+        scan = engine.module("scan")
+        decode = msgspec.msgpack.Decoder(scan.Summary).decode
+        decoded = {path: decode(summary.data) for path, summary in own.items() if not summary.error}
+        maps.update((numbers[path], images) for path, images in _maps(scan, decoded))
+        for index, reference in _references(scan, decoded, numbers, damaged):
             identity = reference.asset, reference.use, engine.name if reference.is_editable else ""
             if identity not in found:
                 name = os.fsencode(os.path.basename(reference.asset))
@@ -161,22 +177,30 @@ def _combine(top: str, files: list[str], summaries: list[ProjectSummary], key: b
     relative = {
         os.fsencode(relative_prefix(folder, top, follow_links=False)): uses for folder, uses in by_folder.items()
     }
-    return ProjectUses(key, names, relative, damaged)
+    return ProjectUses(key, names, relative, damaged, maps)
 
 
 def _references(
-    scan: ModuleType, indices: list[int], files: list[str], summaries: list[ProjectSummary], damaged: list[DamagedFile]
+    scan: ModuleType, summaries: dict[str, Any], numbers: dict[str, int], damaged: list[DamagedFile]
 ) -> Iterator[tuple[int, Reference]]:
     """Yield the references in one engine's files, each with its file's index. Add the files that fail to `damaged`."""
-    decode = msgspec.msgpack.Decoder(scan.Summary).decode
-    paths = {index: os.path.abspath(files[index]) for index in indices}
-    decoded = {path: decode(summaries[index].data) for index, path in paths.items()}
-    linked = scan.link(decoded) if hasattr(scan, "link") else decoded
-    for index, path in paths.items():
+    linked = scan.link(summaries) if hasattr(scan, "link") else summaries
+    for path, summary in summaries.items():
         try:
-            yield from [(index, reference) for reference in scan.references(path, linked)]
+            yield from [(numbers[path], reference) for reference in scan.references(path, linked)]
         except _DAMAGE as fault:
-            damaged.append(DamagedFile(index, *_described(fault), _mentions_in(repr(decoded[path]))))
+            damaged.append(DamagedFile(numbers[path], *_described(fault), _mentions_in(repr(summary))))
+
+
+def _maps(scan: ModuleType, summaries: dict[str, Any]) -> Iterator[tuple[str, list[bytes] | None]]:
+    """Yield the entries of ProjectUses.maps for one engine's files."""
+    for path, summary in summaries.items() if hasattr(scan, "is_map") else ():
+        if scan.is_map(path, summary):
+            images = map(os.path.split, sorted(set(scan.tileset_images(path, summaries))))
+            home = os.path.dirname(path)
+            yield path, [os.fsencode(relative_prefix(at, home, follow_links=False) + name) for at, name in images]
+        elif path.rpartition(".")[2].lower() in MAP_EXTENSIONS:
+            yield path, None
 
 
 def _add_earlier_mentions(uses: ProjectUses, earlier: ProjectUses) -> None:

@@ -1,20 +1,18 @@
 """Reads files through the cache, so that a file that has not changed costs one call to stat and is not parsed again."""
 
-import os
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from msgspec import Struct
 
 from assetproc.diagnostics import AssetError
+from assetproc.engines.engine import MAX_PROJECT_FILE_BYTES
 from assetproc.files.installation import installation_digest
-from assetproc.files.sources import InputFile, Sources, Stamp, stamp
+from assetproc.files.sources import InputFile, Sources, Stamp, stamp_of
 from assetproc.files.store import Store
 
 T = TypeVar("T")
 
-# The parent process parses these files, and there a lack of memory would end the whole run.
-HUGE_BYTES = 2**26
 _HEAD_BYTES = 2**20
 
 
@@ -33,13 +31,6 @@ class _Row(Struct, Generic[T], array_like=True, gc=False):
     summary: T
 
 
-def stamp_of(path: str) -> Stamp | None:
-    try:
-        return stamp(path, os.stat(path))
-    except (OSError, ValueError):
-        return None
-
-
 def cached_summaries(
     paths: Sequence[str], summarize: Callable[[str, Content], T], summary_type: type[T], cache_dir: str | None
 ) -> list[T]:
@@ -50,7 +41,7 @@ def cached_summaries(
         row = row if row and row.installation == installation_digest() else None
         now = stamp_of(path)
         if row is None or now is None or row.stamp != now:
-            content, file = _read(path, is_huge=now is not None and now[0] >= HUGE_BYTES)
+            content, file = _read(path, is_huge=now is not None and now[0] >= MAX_PROJECT_FILE_BYTES)
             is_same = row is not None and row.digest == file.digest
             summary = row.summary if row and is_same else summarize(path, content)
             row = _Row(installation_digest(), file.stamp, file.digest, summary)

@@ -1,0 +1,126 @@
+"""Reads a Tiled map as one level."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+
+import msgspec
+import numpy as np
+
+from assetproc.engines.levels import (
+    Figure,
+    MapFiles,
+    PlacedTiles,
+    SourceLayer,
+    SourceLevel,
+    Tile,
+    TileObject,
+    check_cell_counts,
+    groups_of,
+    then,
+    translation,
+)
+from assetproc.engines.tiled.maps.cells import cell_count, used_cells
+from assetproc.engines.tiled.maps.document import Layer, Object, RawObject, Template, TileMap, parse, properties_by_name
+from assetproc.engines.tiled.maps.figures import figure_of, physics_of, placement_of
+from assetproc.engines.tiled.maps.grids import cell_corners, object_projection, period, picture_rect
+from assetproc.engines.tiled.maps.tiles import TileFinder, blaming, drawing_matrix, path_from
+from assetproc.formats.atlases.cells import Rect
+from assetproc.geometry.arrays import Floats
+from assetproc.sidecar.base import Physics
+
+_CHUNK_SIDE = 16  # The picture of an infinite map covers whole chunks of this many cells.
+
+
+def read_levels(data: bytes, files: MapFiles, is_wanted: Callable[[str], bool]) -> Iterator[SourceLevel]:
+    tile_map = parse(data, TileMap)
+    layers = list(_flattened(tile_map.layers, np.zeros(2), is_wanted))
+    # The extent of an infinite map depends on all its tile layers, so those are decoded whether or not they are wanted.
+    decoded = [layer for layer, _, wanted in layers if layer.type == "tilelayer" and (wanted or tile_map.infinite)]
+    check_cell_counts([cell_count(layer, tile_map.infinite) for layer in decoded])
+    cells = _used_chunks(decoded) if tile_map.infinite else (0, 0, tile_map.width, tile_map.height)
+    left, top, width, height = picture_rect(tile_map, cells)
+    reader = _LayerReader(tile_map, files)
+    read = (reader.read(layer, offset - (left, top)) for layer, offset, wanted in layers if wanted)
+    yield SourceLevel(None, (left, top), (width, height), read)
+
+
+def _flattened(
+    layers: list[Layer], offset: Floats, is_wanted: Callable[[str], bool]
+) -> Iterator[tuple[Layer, Floats, bool]]:
+    """Yield each tile layer and object layer, with its offset and its groups' added up, and whether it is wanted."""
+    for layer in layers:
+        total = np.add(offset, (layer.offsetx, layer.offsety))
+        if layer.type == "group":
+            yield from _flattened(layer.layers, total, is_wanted)
+        elif layer.type in ("tilelayer", "objectgroup"):
+            yield layer, total, is_wanted(layer.name)
+
+
+def _used_chunks(layers: list[Layer]) -> Rect:
+    """Return the cells that the picture of an infinite map covers."""
+    used = [places // _CHUNK_SIDE for layer in layers if len(places := used_cells(layer, is_infinite=True)[0])]
+    if not used:
+        return 0, 0, 1, 1
+    low = np.min([chunks.min(axis=0) for chunks in used], axis=0)
+    high = np.max([chunks.max(axis=0) for chunks in used], axis=0) + 1
+    column, row, columns, rows = (np.concatenate([low, high - low]) * _CHUNK_SIDE).tolist()
+    return column, row, columns, rows
+
+
+class _LayerReader:
+    def __init__(self, tile_map: TileMap, files: MapFiles) -> None:
+        self._map, self._files = tile_map, files
+        self._tiles = TileFinder(tile_map.tilesets, "", files)
+        self._cell = tile_map.tilewidth, tile_map.tileheight
+        self._is_hexagonal = tile_map.orientation == "hexagonal"
+        self._template = cache(self._read_template)
+
+    def read(self, layer: Layer, offset: Floats) -> SourceLayer:
+        physics = physics_of(layer.properties)
+        if layer.type == "tilelayer":
+            tiles = list(self._placed_tiles(layer))
+            return SourceLayer(layer.name, tiles, period(self._map), (offset[0], offset[1]), physics=physics)
+        projection = then(object_projection(self._map.orientation, self._cell, self._map.height), translation(*offset))
+        objects = [found for raw in layer.objects if (found := self._object(raw, projection))]
+        return SourceLayer(layer.name, objects=objects, physics=physics)
+
+    def _placed_tiles(self, layer: Layer) -> Iterator[PlacedTiles]:
+        places, gids = used_cells(layer, self._map.infinite)
+        corners = cell_corners(self._map, places)
+        for gid, indices in groups_of(gids):
+            tile, tileset = self._tiles.find(gid)
+            size = self._cell if tileset.tilerendersize == "grid" else tile.size
+            yield PlacedTiles(tile, drawing_matrix(tile, tileset, gid, size, self._is_hexagonal), corners[indices])
+
+    def _object(self, raw: RawObject, projection: Floats) -> Figure | TileObject | None:
+        tiles = self._tiles
+        if raw.get("template"):
+            path = path_from("", str(raw["template"]))
+            template, template_tiles = self._template(path)
+            if template is None:
+                return TileObject(Tile(missing=f"the template '{path}'"), projection, None, Physics())
+            tiles = tiles if "gid" in raw else template_tiles
+            own, inherited = (msgspec.convert(each, Object, strict=False).properties for each in (raw, template))
+            raw = template | raw | {"properties": properties_by_name(inherited) | properties_by_name(own)}
+        item = msgspec.convert(raw, Object, strict=False)
+        if not item.gid:
+            return figure_of(item, projection)
+
+        tile, tileset = tiles.find(item.gid)
+        size = item.width or tile.size[0], item.height or tile.size[1]
+        alignment = tileset.objectalignment
+        if alignment == "unspecified":
+            alignment = "bottom" if self._map.orientation == "isometric" else "bottomleft"
+        across = 0 if "left" in alignment else 1 if "right" in alignment else 0.5
+        up = 0 if "bottom" in alignment else 1 if "top" in alignment else 0.5
+        drawing = drawing_matrix(tile, tileset, item.gid, size, self._is_hexagonal)
+        matrix = then(drawing, translation(-across * size[0], up * size[1]), placement_of(item, projection))
+        return TileObject(tile, matrix, item.name or None, physics_of(item.properties))
+
+    def _read_template(self, path: str) -> tuple[RawObject | None, TileFinder]:
+        """Return a template's object, or None if the file is missing, and the finder for the object's gid."""
+        data = self._files.read(path)
+        with blaming("template", path):
+            template = None if data is None else parse(data, Template)
+        tilesets = [template.tileset] if template and template.tileset else []
+        return template.object if template else None, TileFinder(tilesets, path, self._files)

@@ -49,7 +49,7 @@ def merged_shapes(
             )
             raise AssetError(Code.TOO_LARGE, message)
         cells = cut_into_cells(tiles, size)
-        rings, island = trace_boundary(cells, limits.clearance / limits.step)
+        rings, island = trace_boundary(cells, _min_edge(limits))
         rings = rings._replace(points=rings.points + np.round(np.divide(offset, limits.step)).astype(int))
         shape = _area_shape(rings, island, first, "merged", limits)
         verify_shape(shape, shapely.area(cells.areas)[cells.contents].sum() * limits.step**2, limits)
@@ -70,7 +70,7 @@ def object_shapes(figures: Sequence[Figure], method: str, pixels_per_meter: floa
     limits = _limits(max(np.abs(figure.points).max(initial=0) for figure in figures), pixels_per_meter)
     whole = _union(figures, limits.step)
     if not whole.is_empty:
-        rings, island = rings_of_area(whole, limits.clearance / limits.step)
+        rings, island = rings_of_area(whole, _min_edge(limits))
         shape = _area_shape(rings, island, figures[0], method, limits)
         verify_shape(shape, whole.area * limits.step**2, limits)
         yield (
@@ -96,6 +96,11 @@ def _limits(reach: float, pixels_per_meter: float) -> Limits:
         raise AssetError(Code.TOO_LARGE, message)
     widening = 0.02 * pixels_per_meter  # A piece that is too thin for Box2D grows by this much.
     return polygon_limits(MAX_VERTICES, pixels_per_meter, lattice_step(reach + widening + 1))
+
+
+def _min_edge(limits: Limits) -> float:
+    """Return the shortest edge that Box2D takes in a chain, in lattice steps."""
+    return limits.clearance / 2 / limits.step
 
 
 def _repeated_areas(placements: Sequence[Placement], step: float) -> Iterator[Repeated]:

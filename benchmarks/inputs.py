@@ -6,6 +6,7 @@ import json
 import numpy as np
 import trimesh
 from PIL import Image, ImageDraw
+from scipy.ndimage import gaussian_filter
 
 
 def sprite(random, side):
@@ -24,6 +25,55 @@ def sprites(folder, count, sides=(16, 32, 64, 128)):
     random = np.random.default_rng(0)
     for index in range(count):
         (folder / f"{index}.png").write_bytes(sprite(random, sides[index % len(sides)]))
+
+
+def sheet(folder, count, side=16):
+    """Write one image of `count` frames, in rows of 128 or fewer."""
+    random, columns = np.random.default_rng(0), min(count, 128 if count % 128 == 0 else 100)
+    frames = [Image.open(io.BytesIO(sprite(random, side))) for _ in range(min(count, 1000))]
+    image = Image.new("RGBA", (columns * side, count // columns * side))
+    for index in range(count):
+        image.paste(frames[index % len(frames)], (index % columns * side, index // columns * side))
+    image.save(folder / "sheet.png")
+
+
+def tile_masks(side):
+    """Return a block, two ramps, a ledge, a block with tufts and a bush."""
+    y, x = np.indices((side, side))
+    tufts = y >= np.where(x % 5 == 0, 0, side // 10)
+    return [x >= 0, x + y >= side - 1, y >= x, y < side // 4, tufts, np.hypot(x - side / 2, y - side) < side / 2]
+
+
+def save_mask(mask, path):
+    Image.fromarray(np.uint8(mask[..., None] * (90, 160, 60, 255))).save(path)
+
+
+def tileset(folder, count):
+    """Write a tileset in which no two tiles are quite alike, since each lacks one pixel."""
+    random, masks = np.random.default_rng(0), tile_masks(32)
+    tiles = [masks[index % len(masks)].copy() for index in range(count)]
+    for tile in tiles:
+        tile[tuple(random.integers(32, size=2))] = False
+    save_mask(np.block([tiles[start : start + 50] for start in range(0, count, 50)]), folder / "tiles.png")
+
+
+def level(folder, count, is_noise=False):
+    """Write a square Tiled map of about `count` cells: caves with a ramp on each step, or else scattered blocks."""
+    side, random = round(count**0.5), np.random.default_rng(0)
+    ids = (random.random((side, side)) < 0.3).astype(int)
+    if not is_noise:
+        solid = gaussian_filter(random.random((side, side)), 3) > 0.5
+        is_on_floor = ~solid & np.roll(solid, -1, axis=0)
+        ids = np.select(
+            [solid, is_on_floor & np.roll(solid, -1, axis=1), is_on_floor & np.roll(solid, 1, axis=1)], [1, 2, 3]
+        )
+    save_mask(np.hstack(tile_masks(16)), folder / "tiles.png")
+    size, cell = f'width="{side}" height="{side}"', 'tilewidth="16" tileheight="16"'
+    (folder / "level.tmx").write_text(
+        f'<map version="1.8" orientation="orthogonal" {size} {cell}><tileset firstgid="1" name="tiles" {cell}>'
+        f'<image source="tiles.png" width="96" height="16"/></tileset><layer id="1" name="Ground" {size}>'
+        f'<data encoding="csv">{",".join(map(str, ids.ravel()))}</data></layer></map>'
+    )
 
 
 def atlas_pages(folder, count):

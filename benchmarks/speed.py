@@ -45,13 +45,37 @@ def made(name, make):
     return name
 
 
-def from_empty_cache(source):
-    return lambda: [*BUILD, source, "--out", fresh(), "--cache-dir", fresh()]
+def from_empty_cache(source, *settings):
+    options = [f"--set={setting}" for setting in settings]
+    return lambda: [*BUILD, source, *options, "--out", fresh(), "--cache-dir", fresh()]
 
 
-def against(script, make):
+def against(script, make, *settings):
     source = made("assets", make)
-    return from_empty_cache(source), lambda: peer(script, source, fresh())
+    return from_empty_cache(source, *settings), lambda: peer(script, source, fresh())
+
+
+def two_settings(make, common, one, other):
+    source = made("assets", make)
+    return from_empty_cache(source, common, one), from_empty_cache(source, common, other)
+
+
+def with_frame_rules(larger):
+    """Build a sheet in which each frame has a rule of its own, which names it by a glob."""
+
+    def built(count):
+        name = made(f"assets-{count}", partial(inputs.sheet, count=count))
+        rule = '[[rule]]\nmatch = "sheet.png"\nframes = ["s*_{}"]\nsprite.friction = 0.5\n'
+        Path(name, "assetproc.toml").write_text("sprite.grid = [16, 16]\n" + "".join(map(rule.format, range(count))))
+        return from_empty_cache(name)
+
+    return built(larger), built(larger // 10)
+
+
+def showing(count):
+    source = made("assets", partial(inputs.sheet, count=count))
+    show = [*ASSETPROC, "show", f"{source}/sheet.png", "--grid", "16"]
+    return lambda: [*show, "--cache-dir", fresh()], from_empty_cache(source, "sprite.grid=[16, 16]")
 
 
 def tenfold(make, larger):
@@ -119,6 +143,7 @@ def previewing(count):
     return lambda: [*preview, "--out", fresh(), "--cache-dir", fresh()], from_empty_cache(source)
 
 
+PYTMX = "pytmx_load.py"
 OPENCV, TRIMESH, STAT = "opencv_hulls.py", "trimesh_boxes.py", peer("stat_files.py", "assets", "built")
 # By row: what sets up the two commands, and the ratios that we hold ourselves to.
 ROWS = {
@@ -126,6 +151,41 @@ ROWS = {
         partial(against, OPENCV, partial(inputs.sprites, count=5000)),
         {"CPU": 3.5, "wall": 1.8},
     ),
+    "5,000 small sprites, none cut / OpenCV": (
+        partial(against, OPENCV, partial(inputs.sprites, count=5000), "sprite.grid=none"),
+        {"wall": 1.5},
+    ),
+    "A character of 200 files / no group": (
+        partial(
+            two_settings,
+            partial(inputs.sprites, count=200, sides=(64,)),
+            "sprite.method=character",
+            "sprite.group=a",
+            "sprite.group=none",
+        ),
+        {"CPU": 2, "wall": 2},
+    ),
+    "3,000 tiles by tile / by hull": (
+        partial(
+            two_settings,
+            partial(inputs.tileset, count=3000),
+            "sprite.grid=[32, 32]",
+            "sprite.method=tile",
+            "sprite.method=hull",
+        ),
+        {"CPU": 1},
+    ),
+    "6,000 frames and rules / a tenth as many": (partial(with_frame_rules, 6000), {"CPU": 15}),
+    "Showing 16,384 frames / their build": (partial(showing, 16_384), {"wall": 1.5}),
+    "A map of a million cells / pytmx": (
+        partial(against, PYTMX, partial(inputs.level, count=10**6)),
+        {"CPU": 10, "memory": 25},
+    ),
+    "A million cells of noise / pytmx": (
+        partial(against, PYTMX, partial(inputs.level, count=10**6, is_noise=True)),
+        {"CPU": 10, "memory": 25},
+    ),
+    "A map of a million cells / a tenth as many": (partial(tenfold, inputs.level, 10**6), {"CPU": 12}),
     "One 4096 px sprite / OpenCV": (
         partial(against, OPENCV, partial(inputs.sprites, count=1, sides=(4096,))),
         {"CPU": 2, "memory": 1},
@@ -146,7 +206,7 @@ ROWS = {
     "750 scenes, nothing to do / no scenes": (partial(with_and_without_scenes, 750), {"CPU": 1.4}),
     "750 scenes, one edited / no scenes": (partial(with_and_without_scenes, 750, edits=True), {"CPU": 3}),
     "Reading 7,500 scenes / a tenth as many": (partial(reading_scenes, 7500), {"CPU": 10, "memory": 10}),
-    "10,000 assets, nothing to do / stat": (partial(up_to_date, STAT), {"CPU": 4}),
+    "10,000 assets, nothing to do / stat": (partial(up_to_date, STAT), {"CPU": 3.8}),
     "10,000 assets, nothing to do / make -r": (partial(up_to_date, ["make", "-r"]), {"CPU": 5}),
     "10,000 assets, one edited / stat": (partial(up_to_date, STAT, edits=True), {"CPU": 7}),
 }
@@ -170,7 +230,7 @@ def run_row(name, runs):
         mine, other = (median(pair[side][measure] for pair in pairs) / divisor for side in (0, 1))
         verdict = "met" if mine / other <= target else "MISSED"
         figures = f"{mine:7.3g} / {other:<7.3g}{unit:3} = {mine / other:5.2f}x"
-        print(f"{name:40} {measure:6} {figures}  at most {target}x: {verdict}", flush=True)
+        print(f"{name:44} {measure:6} {figures}  at most {target}x: {verdict}", flush=True)
 
 
 def main():

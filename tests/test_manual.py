@@ -51,7 +51,7 @@ def test_every_code_is_explained():
 
 
 def test_every_key_of_a_sidecar_is_explained():
-    records = [schema()["$defs"][name] for name in ("Sprite", "Frame", "Model", "Geometry")]
+    records = [schema()["$defs"][name] for name in ("Sprite", "Frame", "Map", "Level", "MapShape", "Model", "Geometry")]
     assert first_column("sidecars.md") == {key for record in records for key in record["properties"]}
 
 

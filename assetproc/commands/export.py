@@ -58,6 +58,8 @@ def expressible(
     for asset in assets:
         if not asset.settings.sidecar:
             progress.explain(asset.path, "not exported, because it has sidecar = false")
+        elif asset.kind.name not in kinds and asset.kind.name == "map":  # An engine loads its maps by itself.
+            progress.explain(asset.path, f"not exported, because the {name} export holds no maps")
         elif asset.kind.name not in kinds:
             message = f"the {name} export holds no {asset.kind.name}s; exclude it, or export it to another target"
             tally.note_asset(asset, [warning(Code.NOT_EXPORTED, message)])

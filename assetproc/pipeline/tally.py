@@ -1,5 +1,6 @@
 """Collects a run's diagnostics and counts into its report."""
 
+import os
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from assetproc.sidecar.records import Sidecar
 # A texture that repeats is no sheet, and nobody collides with one that gets no sidecar.
 _ABOUT_FRAMES = (Code.LOOKS_LIKE_SHEET, Code.GUESSED_GRID)
 _ONLY_WITH_A_SIDECAR = (*_ABOUT_FRAMES, Code.STRAY_MARKERS, Code.FAINT_PIXELS, Code.FAR_ORIGIN, Code.LOOSE_FIT)
+_UNREAD = (Code.UNREADABLE, Code.LFS_POINTER, Code.TOO_LARGE)
 
 
 class Tally:
@@ -45,9 +47,16 @@ class Tally:
 
     def report(self) -> Report:
         failing = ("error", "warning") if self._strict else ("error",)
+        # A map is a project file and an asset at once. If it is damaged, its error says all that the warning would.
+        unread = {os.path.abspath(d.path) for d in self._diagnostics if d.severity == "error" and d.code in _UNREAD}
+        found = [
+            d
+            for d in self._diagnostics
+            if d.severity == "error" or d.code not in _UNREAD or os.path.abspath(d.path) not in unread
+        ]
         return Report(
             ok=not any(diagnostic.severity in failing for diagnostic in self._diagnostics),
             summary=replace(self.summary, failed=len(self._failed)),
-            diagnostics=sorted(dict.fromkeys(self._diagnostics), key=lambda diagnostic: diagnostic.path),
+            diagnostics=sorted(dict.fromkeys(found), key=lambda diagnostic: diagnostic.path),
             records=dict(sorted(self.records.items())),
         )

@@ -93,11 +93,9 @@ def _damaged_project_files(plan: Plan) -> Iterator[Diagnostic]:
     if not plan.assets or not plan.index.damaged_files:
         return
     affected = Counter(each for asset in plan.assets for each in asset.damaged_files)
-    # A damaged atlas file has been reported already, or will fail its image. A damaged map fails as an asset.
+    # A damaged atlas file has been reported already, or will fail its image.
     reported = {path_key(found.path) for found in plan.diagnostics}
-    reported |= {
-        path_key(asset.place.source + name) for asset in plan.assets for name in (asset.name, *asset.spec.atlases)
-    }
+    reported |= {path_key(asset.place.source + name) for asset in plan.assets for name in asset.spec.atlases}
     for found, _, is_common in plan.index.damaged_files:
         if path_key(found.path) in reported:
             continue

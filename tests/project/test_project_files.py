@@ -160,5 +160,7 @@ def test_a_damaged_project_file_is_named_and_costs_only_what_it_states(game):
     ring = '[ext_resource path="ring.tscn" id="r"]\n[node name="r" instance=ExtResource("r")]'
     for name, content in (damaged | {"good.tscn": good, "ring.tscn": scene(ring), "art/a.png": PLAIN}).items():
         game.write(name, content)
-    assert [line.split(": warning ")[0] for line in game.run("build", ".").stderr.splitlines()] == list(damaged)
+    lines = [line.split(": ")[:2] for line in game.run("build", ".", status=1).stderr.splitlines()]
+    assert [name for name, _ in lines] == list(damaged)
+    assert [name for name, what in lines if "error" in what] == ["far.ldtk", "pointer.tmx", "short.ldtk", "wrong.tmj"]
     assert len(game.sidecar("art/a.png")["frames"]) == 2

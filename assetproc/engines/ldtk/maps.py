@@ -52,9 +52,9 @@ class _Layer(Struct, rename="camel", kw_only=True):
 
 
 class _Level(Struct, rename="camel"):
-    identifier: str
-    px_wid: _Length
-    px_hei: _Length
+    identifier: str = ""
+    px_wid: _Length = 0
+    px_hei: _Length = 0
     world_x: int = 0
     world_y: int = 0
     layer_instances: list[_Layer] | None = None
@@ -67,13 +67,13 @@ class _Value(Struct):
 
 
 class _LayerDefinition(Struct, rename="camel"):
-    uid: int
+    uid: int = 0
     int_grid_values: list[_Value] = []
 
 
 class _Tileset(Struct, rename="camel"):
-    uid: int
     tile_grid_size: _Side
+    uid: int = 0
     rel_path: str | None = None  # The editor's own icons have no file.
     padding: _Length = 0
     spacing: _Length = 0

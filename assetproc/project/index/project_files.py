@@ -150,7 +150,7 @@ def _combine(top: str, files: list[str], summaries: list[ProjectSummary], key: b
     maps: dict[int, list[bytes] | None] = {index: [] for index, each in enumerate(summaries) if each.is_damaged_map}
     for engine in ENGINES:
         own = {path: summaries[index] for path, index in numbers.items() if summaries[index].engine == engine.name}
-        if not own:
+        if all(summary.error for summary in own.values()):
             continue
         scan = engine.module("scan")
         decode = msgspec.msgpack.Decoder(scan.Summary).decode
@@ -173,7 +173,8 @@ def _combine(top: str, files: list[str], summaries: list[ProjectSummary], key: b
             by_folder[os.path.dirname(asset)].append(stored)
     names = [os.fsencode(path[len(prefix_of(top)) :]) for path in files]
     for each in damaged:  # A file such as hero.png.import belongs to the asset that it is named after.
-        each.mentions.append(_path_end(os.path.splitext(os.fsdecode(names[each.file]))[0]))
+        path = os.fsdecode(names[each.file])
+        each.mentions.append(_path_end(path if each.file in maps else os.path.splitext(path)[0]))
     relative = {
         os.fsencode(relative_prefix(folder, top, follow_links=False)): uses for folder, uses in by_folder.items()
     }

@@ -80,8 +80,8 @@ def test_tiles(game, grid):
 
 @each_grid
 def test_an_infinite_map(game, grid):
-    # Tiled 1.8 draws nothing of an isometric map's negative rows.
-    places = [(16, 32), (0, 16)] if grid["orientation"] == "isometric" else [(-16, -32), (0, -16)]
+    # Tiled 1.8 misplaces an infinite isometric map, unless its chunks start at 0 and reach as far as its stated size.
+    places = [(0, 0), (16, 16)] if grid["orientation"] == "isometric" else [(-16, -32), (0, -16)]
     chunks = (
         element(
             "chunk",
@@ -94,7 +94,7 @@ def test_an_infinite_map(game, grid):
         for seed, (x, y) in enumerate(places)
     )
     data = element("layer", element("data", *chunks, encoding="csv"), name="Ground", width=30, height=20)
-    shapes = built(game, tmx(*write_tilesets(game), data, size=(30, 20), infinite=1, **grid), *EXACT)["Ground"]
+    shapes = built(game, tmx(*write_tilesets(game), data, size=(32, 32), infinite=1, **grid), *EXACT)["Ground"]
     size = assert_drawn_alike(game, shapes)
     assert game.sidecar("level.tmx")["levels"][0]["size"] == list(size)
 

@@ -22,7 +22,7 @@ def chunks_of(layer: Layer, is_infinite: bool) -> list[Chunk]:
     if layer.chunks is not None:
         return layer.chunks
     is_blank = not (layer.data.strip() if isinstance(layer.data, str) else layer.data)
-    return [] if is_infinite and is_blank else [layer]
+    return [] if layer.data is None or (is_infinite and is_blank) else [layer]
 
 
 def cell_count(layer: Layer, is_infinite: bool) -> int:

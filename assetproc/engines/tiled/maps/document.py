@@ -117,9 +117,9 @@ class Template(Struct):
 
 
 class TileMap(Struct):
-    tilewidth: Side
-    tileheight: Side
-    layers: list[Layer]
+    tilewidth: Side = 1
+    tileheight: Side = 1
+    layers: list[Layer] = []
     width: Length = 0
     height: Length = 0
     orientation: Literal["orthogonal", "isometric", "staggered", "hexagonal"] = "orthogonal"

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Self
 
-from assetproc.files.paths import prefix_of, relative_prefix
+from assetproc.files.paths import is_gone, prefix_of, relative_prefix
 from assetproc.files.store import Store
 from assetproc.files.writing import read_regular
 from assetproc.gallery.drawing import SCRIPT_SUFFIX, is_viewer_script
@@ -47,20 +47,11 @@ class PictureLog:
         for picture, figures in self.figures_of([path for path in paths if path not in in_use]).items():
             stem = picture.removesuffix(PREVIEW_SUFFIX)
             asset = os.path.join(self._project.root, stem.removeprefix(prefix_of(self._destination)))
-            if _is_deleted(asset) and _version_of(picture) == figures.version:
+            if is_gone(asset) and _version_of(picture) == figures.version:
                 with suppress(OSError):
                     if is_viewer_script(read_regular(stem + SCRIPT_SUFFIX) or b""):
                         yield stem + SCRIPT_SUFFIX
                 yield picture
-
-
-def _is_deleted(path: str) -> bool:
-    """Tell whether the file surely does not exist. A file in an unreadable folder may still be there."""
-    try:
-        os.lstat(path)
-    except OSError as failure:
-        return isinstance(failure, FileNotFoundError | NotADirectoryError)
-    return False
 
 
 def _version_of(picture: str) -> str | None:

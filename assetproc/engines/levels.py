@@ -13,7 +13,7 @@ import numpy as np
 from assetproc.diagnostics import AssetError, Code
 from assetproc.engines.references import Size, Use
 from assetproc.formats.atlases.cells import Rect
-from assetproc.geometry.arrays import Floats
+from assetproc.geometry.arrays import Floats, Indices
 from assetproc.sidecar.base import Physics
 
 MAX_LAYER_CELLS = 2**24  # This is 4,096 by 4,096.
@@ -61,6 +61,7 @@ class PlacedTiles(NamedTuple):
     tile: Tile
     matrix: Floats  # This flips and moves the tile as if its position were (0, 0).
     positions: Floats  # (n, 2)
+    order: Indices  # (n,) Where tiles of a layer overlap, the one with the higher number is drawn on top.
 
 
 class TileObject(NamedTuple):
@@ -77,6 +78,8 @@ class SourceLayer(NamedTuple):
     offset: tuple[float, float] = (0, 0)  # This is added to the positions of the tiles.
     objects: Sequence[Figure | TileObject] = ()
     physics: Physics = Physics()
+    art: Iterable[PlacedTiles] = ()  # These tiles never collide. They are read only if the gallery asks for them.
+    opacity: float = 1  # This is 0 for a layer that the editor hides.
 
 
 class SourceLevel(NamedTuple):
@@ -84,6 +87,7 @@ class SourceLevel(NamedTuple):
     position: tuple[int, int]
     size: Size
     layers: Iterable[SourceLayer]  # Each is read when it is asked for, so that only one takes up memory.
+    is_top_layer_first: bool = False
 
 
 def translation(x: float, y: float) -> Floats:

@@ -30,6 +30,15 @@ def relative_prefix(folder: str, base: str, follow_links: bool = True) -> str:
     return "" if relative in ("", ".") else relative + "/"
 
 
+def is_gone(path: str) -> bool:
+    """Tell whether the file surely does not exist. A file in an unreadable folder may still be there."""
+    try:
+        os.lstat(path)
+    except OSError as failure:
+        return isinstance(failure, FileNotFoundError | NotADirectoryError)
+    return False
+
+
 def spelling_on_disk(folder: str, path: str) -> str:
     """Return a path from the folder as the disk spells it, if it leads nowhere as it is written.
 

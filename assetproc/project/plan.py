@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assetproc.diagnostics import Code, Diagnostic, error
-from assetproc.files.paths import prefix_of, relative_path, relative_prefix
+from assetproc.files.paths import is_gone, prefix_of, relative_path, relative_prefix
 from assetproc.kinds.kind import Kind
 from assetproc.project.assets import Asset, Place
 from assetproc.project.file_names import BUILD_SUFFIXES, source_of
@@ -66,7 +66,7 @@ def _add_folder(plan: Plan, visit: Visit, handled: set[str]) -> None:
     place = Place(prefix, visit.outputs.prefix, relative_prefix(prefix, project.root))
     _note_unlisted(plan, visit)
 
-    files = visit.sources.files if visit.names is None else [n for n in visit.names if not _is_gone(prefix + n)]
+    files = visit.sources.files if visit.names is None else [n for n in visit.names if not is_gone(prefix + n)]
     found = plan.index.kinds_in(prefix, [name for name in files if name not in handled])
     handled.update(found)
     helpers = plan.index.helper_files(prefix)
@@ -133,16 +133,7 @@ def _add_leftovers(plan: Plan, visit: Visit, assets: dict[str, Kind], handled: s
         if source in assets:
             plan.unwanted.setdefault(prefix + source, []).append(name[len(source) :])
             continue
-        is_no_asset = _is_gone(prefix + source) or source in plan.index.helper_files(prefix)
+        is_no_asset = is_gone(prefix + source) or source in plan.index.helper_files(prefix)
         if is_no_asset and plan.project.selected(prefix, [source]):
             plan.orphans[visit.outputs.prefix + name] = prefix + source
             handled.add(name)
-
-
-def _is_gone(path: str) -> bool:
-    """Tell whether the file surely does not exist. The outputs of a file that is merely unreadable are no orphans."""
-    try:
-        os.lstat(path)
-    except OSError as fault:
-        return isinstance(fault, FileNotFoundError | NotADirectoryError)
-    return False

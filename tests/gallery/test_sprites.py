@@ -3,9 +3,9 @@ from itertools import product
 
 import numpy as np
 import pytest
-from msgspec.structs import replace
 from PIL import Image
 
+from assetproc.engines.references import Use
 from assetproc.gallery.colors import NAMED, PIECES, WHITE
 from assetproc.gallery.drawing import draw
 from assetproc.gallery.sprite.picture import MARGIN
@@ -178,12 +178,17 @@ def test_a_long_strip_of_frames_is_wrapped(tmp_path):
     assert [frame["corner"] for frame in frames] == [[5 * x, 5 * y] for y in range(3) for x in range(4)]
 
 
-@pytest.mark.parametrize("methods", [("character", "character"), ("tile", "hull")])
-def test_shapes_that_are_loose_on_purpose_are_not_rated(tmp_path, methods):
+@pytest.mark.parametrize(
+    ("method", "uses", "is_rated"),
+    [
+        ("auto", (), True),
+        ("character", (), False),
+        ("tile", (), False),
+        ("hull", (Use("tiles", tile=(16, 16)),), False),
+    ],
+)
+def test_shapes_that_are_loose_on_purpose_are_not_rated(tmp_path, method, uses, is_rated):
     (tmp_path / "a.png").write_bytes(png(np.tile(blocks((16, 16), (0, 0, 2, 16), (0, 14, 16, 2)), (1, 2))))
-    spec = AssetSpec(str(tmp_path / "a.png"), SpriteSettings(grid=(16, 16)))
-    sprite = measure_alone(spec).record
-    assert draw(spec, sprite, []).figures.advice
-    frames = [replace(frame, method=method) for frame, method in zip(sprite.frames, methods, strict=True)]
-    figures = draw(spec, replace(sprite, frames=frames), []).figures
-    assert (figures.fit, figures.advice) == (None, [])
+    spec = AssetSpec(str(tmp_path / "a.png"), SpriteSettings(grid=(16, 16), method=method), uses=uses)
+    figures = draw(spec, measure_alone(spec).record, []).figures
+    assert (figures.fit is not None, bool(figures.advice)) == (is_rated, is_rated)

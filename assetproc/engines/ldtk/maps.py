@@ -45,6 +45,8 @@ class _Layer(Struct, rename="camel", kw_only=True):
     offset_x: _Whole = field(name="__pxTotalOffsetX", default=0)
     offset_y: _Whole = field(name="__pxTotalOffsetY", default=0)
     tileset_uid: int | None = field(name="__tilesetDefUid", default=None)
+    opacity: float = field(name="__opacity", default=1)
+    visible: bool = True
     layer_def_uid: int = -1
     int_grid_csv: list[Annotated[int, Meta(ge=0, lt=2**31)]] | None = None
     grid_tiles: list[_PlacedTile] = []
@@ -106,7 +108,8 @@ def read_levels(data: bytes, files: MapFiles, is_wanted: Callable[[str], bool]) 
             is_linear = (world.world_layout or "").startswith("Linear")
             position = (x, y) if is_linear else (level.world_x, level.world_y)
             x, y = (x, y + level.px_hei) if world.world_layout == "LinearVertical" else (x + level.px_wid, y)
-            yield SourceLevel(level.identifier, position, (level.px_wid, level.px_hei), map(reader.read, layers))
+            size = level.px_wid, level.px_hei
+            yield SourceLevel(level.identifier, position, size, map(reader.read, layers), is_top_layer_first=True)
 
 
 def _layers_of(level: _Level, files: MapFiles) -> list[_Layer]:
@@ -139,11 +142,12 @@ class _LayerReader:
         self._tile = cache(self._read_tile)
 
     def read(self, layer: _Layer) -> SourceLayer:
-        tiles = self._values(layer) if layer.type == "IntGrid" else self._tiles(layer)
-        return SourceLayer(layer.name, list(tiles), (layer.grid_size,) * 2, (layer.offset_x, layer.offset_y))
+        tiles, art = (self._values(layer), self._tiles(layer)) if layer.type == "IntGrid" else (self._tiles(layer), ())
+        cell, offset = (layer.grid_size, layer.grid_size), (layer.offset_x, layer.offset_y)
+        return SourceLayer(layer.name, list(tiles), cell, offset, art=art, opacity=layer.opacity * layer.visible)
 
     def _values(self, layer: _Layer) -> Iterator[PlacedTiles]:
-        """Yield a plain square for each value of an IntGrid. The layer's automatic tiles are only art."""
+        """Yield a plain square for each value of an IntGrid."""
         if layer.int_grid_csv is None:
             raise ValueError(f"the layer '{layer.name}' has no intGridCsv, which LDtk writes from version 0.8")
         values, count, side = np.array(layer.int_grid_csv), layer.columns * layer.rows, layer.grid_size
@@ -154,17 +158,18 @@ class _LayerReader:
             name = self._value_names.get((layer.layer_def_uid, value)) or str(value)
             square = Figure(np.array([(0, 0), (side, 0), (side, side), (0, side)], float), name=name)
             positions = np.column_stack(np.divmod(used[indices], layer.columns)[::-1]) * float(side)
-            yield PlacedTiles(Tile((side, side), drawn=[square]), translation(0, 0), positions)
+            yield PlacedTiles(Tile((side, side), drawn=[square]), translation(0, 0), positions, indices)
 
     def _tiles(self, layer: _Layer) -> Iterator[PlacedTiles]:
-        positions: dict[tuple[tuple[int, int], int], list[tuple[int, int]]] = {}
-        for placed in layer.auto_layer_tiles if layer.type == "AutoLayer" else layer.grid_tiles:
-            positions.setdefault((placed.src, placed.f), []).append(placed.px)
-        for (source, flips), found in positions.items():
+        tiles = layer.grid_tiles if layer.type == "Tiles" else layer.auto_layer_tiles
+        alike: dict[tuple[tuple[int, int], int], list[int]] = {}
+        for index, placed in enumerate(tiles):
+            alike.setdefault((placed.src, placed.f), []).append(index)
+        for (source, flips), indices in alike.items():
             tile = self._tile(layer.tileset_uid, source)
             flip_x, flip_y, side = flips & 1, flips >> 1, tile.size[0]
             matrix = np.array([[1 - 2 * flip_x, 0, flip_x * side], [0, 1 - 2 * flip_y, flip_y * side]], float)
-            yield PlacedTiles(tile, matrix, np.array(found, float))
+            yield PlacedTiles(tile, matrix, np.array([tiles[index].px for index in indices], float), np.array(indices))
 
     def _read_tile(self, uid: int | None, source: tuple[int, int]) -> Tile:
         if uid not in self._tilesets:

@@ -25,7 +25,7 @@ def preview(sprite: Sprite, spec: AssetSpec, warnings: list[Code]) -> tuple[Imag
     image, settings, frames = read_frames(Sources(spec.path), spec), spec.settings, sprite.frames[:MAX_FRAMES]
     fits, factor = measure_fits(sprite, image, settings), art_factor(frames)
     arts = [frame_art(cutout, factor, settings) for cutout in islice(cutouts(image, settings), MAX_FRAMES)]
-    layout, named = lay_out(frames, is_tileset(sprite, settings)), named_shapes(frames)
+    layout, named = lay_out(frames, is_tileset(image, settings)), named_shapes(frames)
     polygons = [[p for shape in (frame, *frame.shapes.values()) for p in shape.polygons] for frame in sprite.frames]
     figures = Figures(
         summary=_summary(sprite, fits),

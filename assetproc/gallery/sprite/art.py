@@ -56,6 +56,11 @@ def frame_art(cutout: Cutout, factor: int, settings: SpriteSettings) -> FrameArt
     return FrameArt(_image_of(upright(words_of(image), cutout.cell)), faint, (left, top), markers)
 
 
+def keyed_image(art: Art) -> Image.Image:
+    """Return the whole picture in RGBA, with its colour key made transparent."""
+    return _image_of(_without_key(art, (0, 0, *art.picture.image.size)))
+
+
 def pasted(arts: Sequence[FrameArt], corners: Sequence[tuple[int, int]], size: Size) -> tuple[Image.Image, Image.Image]:
     """Paste each frame's art at its corner. Return the image, and a mask of its faint pixels."""
     image, faint = Image.new("RGBA", size), Image.new("1", size)

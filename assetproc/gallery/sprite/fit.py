@@ -33,7 +33,7 @@ class Fits(NamedTuple):
 def measure_fits(sprite: Sprite, image: Frames, settings: SpriteSettings) -> Fits:
     follows_art = not adjustments(settings) and not has_frame_rules(settings)
     # These methods ignore the details of the art on purpose. In a tileset, a hull is the fallback of the method "tile".
-    unrated = ("character", "tile", "hull") if is_tileset(sprite, settings) else ("character",)
+    unrated = ("character", "tile", "hull") if is_tileset(image, settings) else ("character", "tile")
     fits, all_solid, all_faint = [], 0, 0
     for frame, cutout in zip(sprite.frames, cutouts(image, settings), strict=True):
         solid = int(np.count_nonzero(cutout.masks.solid))
@@ -44,8 +44,8 @@ def measure_fits(sprite: Sprite, image: Frames, settings: SpriteSettings) -> Fit
     return Fits(fits, round(all_faint / max(1, all_solid), 4))
 
 
-def is_tileset(sprite: Sprite, settings: SpriteSettings) -> bool:
-    return "tile" in (settings.method, *(frame.method for frame in sprite.frames))
+def is_tileset(image: Frames, settings: SpriteSettings) -> bool:
+    return image.is_tileset or settings.method == "tile"
 
 
 def adjustments(settings: SpriteSettings) -> dict[str, object]:

@@ -65,7 +65,7 @@ class _LayerBuilder:
 
     def _merged(self, layer: SourceLayer) -> Iterator[MapShape]:
         groups: dict[tuple[str | None, Physics], list[Placement]] = defaultdict(list)
-        for tile, matrix, positions in layer.tiles:
+        for tile, matrix, positions, _ in layer.tiles:
             figures = (with_physics(each, layer.physics, each.physics) for each in self._figures_of(tile, layer))
             for key, alike in _grouped(figure.moved(matrix) for figure in figures).items():
                 groups[key].append(Placement(alike, positions))

@@ -33,27 +33,28 @@ _CHUNK_SIDE = 16  # The picture of an infinite map covers whole chunks of this m
 
 def read_levels(data: bytes, files: MapFiles, is_wanted: Callable[[str], bool]) -> Iterator[SourceLevel]:
     tile_map = parse(data, TileMap)
-    layers = list(_flattened(tile_map.layers, np.zeros(2), is_wanted))
+    layers = list(_flattened(tile_map.layers, Layer()))
+    wanted = [layer for layer in layers if is_wanted(layer.name)]
     # The extent of an infinite map depends on all its tile layers, so those are decoded whether or not they are wanted.
-    decoded = [layer for layer, _, wanted in layers if layer.type == "tilelayer" and (wanted or tile_map.infinite)]
+    decoded = [layer for layer in (layers if tile_map.infinite else wanted) if layer.type == "tilelayer"]
     check_cell_counts([cell_count(layer, tile_map.infinite) for layer in decoded])
     cells = _used_chunks(decoded) if tile_map.infinite else (0, 0, tile_map.width, tile_map.height)
     left, top, width, height = picture_rect(tile_map, cells)
     reader = _LayerReader(tile_map, files)
-    read = (reader.read(layer, offset - (left, top)) for layer, offset, wanted in layers if wanted)
+    read = (reader.read(layer, (layer.offsetx - left, layer.offsety - top)) for layer in wanted)
     yield SourceLevel(None, (left, top), (width, height), read)
 
 
-def _flattened(
-    layers: list[Layer], offset: Floats, is_wanted: Callable[[str], bool]
-) -> Iterator[tuple[Layer, Floats, bool]]:
-    """Yield each tile layer and object layer, with its offset and its groups' added up, and whether it is wanted."""
+def _flattened(layers: list[Layer], group: Layer) -> Iterator[Layer]:
+    """Yield each tile layer and object layer, with the offset and the opacity of its groups applied to it."""
     for layer in layers:
-        total = np.add(offset, (layer.offsetx, layer.offsety))
+        layer.offsetx += group.offsetx
+        layer.offsety += group.offsety
+        layer.opacity *= group.opacity * layer.visible
         if layer.type == "group":
-            yield from _flattened(layer.layers, total, is_wanted)
+            yield from _flattened(layer.layers, layer)
         elif layer.type in ("tilelayer", "objectgroup"):
-            yield layer, total, is_wanted(layer.name)
+            yield layer
 
 
 def _used_chunks(layers: list[Layer]) -> Rect:
@@ -75,14 +76,14 @@ class _LayerReader:
         self._is_hexagonal = tile_map.orientation == "hexagonal"
         self._template = cache(self._read_template)
 
-    def read(self, layer: Layer, offset: Floats) -> SourceLayer:
+    def read(self, layer: Layer, offset: tuple[float, float]) -> SourceLayer:
         physics = physics_of(layer.properties)
         if layer.type == "tilelayer":
             tiles = list(self._placed_tiles(layer))
-            return SourceLayer(layer.name, tiles, period(self._map), (offset[0], offset[1]), physics=physics)
+            return SourceLayer(layer.name, tiles, period(self._map), offset, physics=physics, opacity=layer.opacity)
         projection = then(object_projection(self._map.orientation, self._cell, self._map.height), translation(*offset))
         objects = [found for raw in layer.objects if (found := self._object(raw, projection))]
-        return SourceLayer(layer.name, objects=objects, physics=physics)
+        return SourceLayer(layer.name, objects=objects, physics=physics, opacity=layer.opacity)
 
     def _placed_tiles(self, layer: Layer) -> Iterator[PlacedTiles]:
         places, gids = used_cells(layer, self._map.infinite)
@@ -90,7 +91,8 @@ class _LayerReader:
         for gid, indices in groups_of(gids):
             tile, tileset = self._tiles.find(gid)
             size = self._cell if tileset.tilerendersize == "grid" else tile.size
-            yield PlacedTiles(tile, drawing_matrix(tile, tileset, gid, size, self._is_hexagonal), corners[indices])
+            matrix = drawing_matrix(tile, tileset, gid, size, self._is_hexagonal)
+            yield PlacedTiles(tile, matrix, corners[indices], indices)
 
     def _object(self, raw: RawObject, projection: Floats) -> Figure | TileObject | None:
         tiles = self._tiles

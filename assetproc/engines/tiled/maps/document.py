@@ -59,6 +59,8 @@ class Layer(Chunk):
     name: str = ""
     offsetx: Real = 0
     offsety: Real = 0
+    opacity: float = 1
+    visible: bool = True
     encoding: str = "csv"
     compression: str = ""
     chunks: list[Chunk] | None = None

@@ -18,6 +18,14 @@ function checkbox(label, checked, onChange, color = LABEL) {
   return element("label", {}, input, label);
 }
 
+// Returns a switch whose state is kept in a scene's view. `view.hidden` lists the keys of the switches that are off.
+function viewSwitch(view, key, label, color, onChange) {
+  return checkbox(label, !view.hidden.includes(key), (isOn) => {
+    view.hidden = isOn ? view.hidden.filter((each) => each !== key) : [...view.hidden, key];
+    onChange();
+  }, color);
+}
+
 function slider(label, max, value, onInput) {
   const input = element("input", { type: "range", ariaLabel: label, max, value });
   input.oninput = () => onInput(input.valueAsNumber);

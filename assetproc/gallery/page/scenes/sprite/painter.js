@@ -1,23 +1,10 @@
 // Draws a sprite's frames. The context measures in the art's pixels, but lines and dots keep their size on screen.
 
 const SLICE = [90, 130, 255];
-const CHEQUER_SIDE = 12; // In screen pixels, roughly.
 // These three are lengths of a frame's side on screen, in pixels.
 const FULL_LINE_WIDTH_FROM = 240;
 const DOTS_FROM = 60;
 const LINES_FROM = 10;
-
-function chequerboard(context, scale) {
-  const tile = element("canvas", { width: 2, height: 2 });
-  const pen = tile.getContext("2d");
-  for (const [x, y] of [[0, 0], [1, 0], [0, 1], [1, 1]]) {
-    pen.fillStyle = x === y ? "#424856" : "#4e5564";
-    pen.fillRect(x, y, 1, 1);
-  }
-  const pattern = context.createPattern(tile, "repeat");
-  pattern.setTransform(new DOMMatrix().scale(Math.max(1, 2 ** Math.round(Math.log2(CHEQUER_SIDE / scale)))));
-  return pattern;
-}
 
 function pathOf(rings) {
   const path = new Path2D();
@@ -39,10 +26,7 @@ function framePainter(context, { images, factor, named }, scale, isShown) {
     Object.assign(context, { fillStyle }).fill(path);
   }
 
-  function stroke(path, color, width, isDashed = false) {
-    context.setLineDash(isDashed ? [7 * lineUnit, 6 * lineUnit] : []);
-    Object.assign(context, { strokeStyle: cssColor(color), lineWidth: width * lineUnit }).stroke(path);
-  }
+  const stroke = (...values) => strokePath(context, lineUnit, ...values);
 
   function dots(points, color, radius) {
     const path = new Path2D();

@@ -11,12 +11,9 @@ function timeline(frames, { name, color }) {
   return div("timeline", canvas);
 }
 
-// Returns the named shapes' rows, and the other switches. `view.hidden` lists the keys of the switches that are off.
+// Returns the named shapes' rows, and the other switches.
 function spriteSwitches({ frames, named, images }, view, onChange) {
-  const switchFor = (key, label, color) => checkbox(label, !view.hidden.includes(key), (isOn) => {
-    view.hidden = isOn ? view.hidden.filter((each) => each !== key) : [...view.hidden, key];
-    onChange();
-  }, color);
+  const switchFor = (key, label, color) => viewSwitch(view, key, label, color, onChange);
   const rows = named.map((shape) => {
     const heading = div("row", switchFor(switchKey(shape.name), shape.label, shape.color), div("when", shape.frames));
     return div("named", heading, ...(frames.length > 1 ? [timeline(frames, shape)] : []));

@@ -23,15 +23,44 @@ def import_project():
     return godot4("--path", ".", "--import")
 
 
-def run_script(body):
-    """Run the body of a GDScript function in the imported project, and return what it returns."""
+def install_addon(game):
+    enabled = '[editor_plugins]\nenabled=PackedStringArray("res://addons/assetproc/plugin.cfg")\n'
+    game.write("project.godot", PROJECT + enabled)
+    game.run("runtime", "godot", "--out", "addons/assetproc")
+
+
+def export_pack(folder, scenes):
+    """Export those scenes and what they depend on, into a folder outside the project. Return the pack's path."""
+    files = ", ".join(f'"res://{scene}"' for scene in scenes)
+    Path("export_presets.cfg").write_text(
+        '[preset.0]\nname="Game"\nplatform="Linux"\nrunnable=true\ninclude_filter=""\nexclude_filter=""\n'
+        f'export_filter="scenes"\nexport_files=PackedStringArray({files})\n[preset.0.options]\nbinary_format/embed_pck=false\n'
+    )
+    godot4("--path", ".", "--export-pack", "Game", str(folder / "game.pck"))
+    return folder / "game.pck"
+
+
+def run_script(body, pack=None):
+    """Run the body of a GDScript function in the imported project or in a pack, and return what it returns."""
+    return result_in(script_output(body, pack))
+
+
+def script_output(body, pack=None, errors=False):
     indented = "".join(f"    {line}\n" for line in body.strip("\n").splitlines())
-    Path("probe.gd").write_text(
+    folder = pack.parent if pack else Path()
+    (folder / "probe.gd").write_text(
         "extends SceneTree\nfunc _initialize():\n    print('RESULT ', JSON.stringify(await probe()))\n    quit()\n"
+        "func steps(count = 3):\n    for step in count:\n        await physics_frame\n"
         f"func probe():\n    await process_frame\n{indented}",
         encoding="utf-8",
     )
-    return result_in(godot4("--path", ".", "--script", "probe.gd"))
+    start = ("--main-pack", str(pack), "--script", str(folder / "probe.gd")) if pack else ("--script", "probe.gd")
+    # With a fixed frame rate, Godot does not wait for the clock.
+    return godot4("--path", str(folder), "--fixed-fps", "60", *start, errors=errors)
+
+
+def errors_in(output):
+    return [line.partition("ERROR: ")[2] for line in output.splitlines() if "ERROR: " in line]
 
 
 def result_in(output):

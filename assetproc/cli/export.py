@@ -16,7 +16,7 @@ _CAN_UPDATE = [name for name, (_, each) in EXPORTS.items() if each.can_update]
 @click.command(short_help="Write the shapes in the form that another engine reads.", epilog=_TARGET_LIST)
 @click.argument("target", type=click.Choice(list(EXPORTS)), metavar="TARGET")
 @click.option("--out", "destination", type=options.FOLDER, metavar="DIR", help="The folder to write in.")
-@click.option("--update", is_flag=True, help="For tiled: write into your own .tsx or .tsj. It needs no --out.")
+@click.option("--update", is_flag=True, help="For tiled and godot4: write into your own tilesets. It needs no --out.")
 @click.option("--dry-run", is_flag=True, help="With --update: say how many tiles would change, and write nothing.")
 @options.formats
 @options.selection

@@ -2,11 +2,15 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
 
 from assetproc.commands.export import check_format, expressible, load_target, not_exported, seen_from, write_one
-from assetproc.diagnostics import Code, Diagnostic, error
+from assetproc.diagnostics import Code, Diagnostic, error, warning
 from assetproc.engines import EXPORTS
-from assetproc.engines.engine import Engine
+from assetproc.engines.engine import Engine, Export
 from assetproc.engines.exporting.target import FileForEach, Updated
 from assetproc.engines.exporting.updating import count_tiles
 from assetproc.files.editing import edit_file
@@ -23,14 +27,15 @@ from assetproc.project.request import Request
 
 def update_tilesets(request: Request, progress: Progress, name: str, is_dry_run: bool = False) -> Outcome:
     """Write each image's shapes into its tilesets. Given a destination, an image that has none gets a new one there."""
-    (engine, _), target = EXPORTS[name], load_target(name)
+    (engine, export), target = EXPORTS[name], load_target(name)
     assert isinstance(target, FileForEach)
     check_format(request, name, target)
-    plan, tally = start(request)
+    plan, tally = start(replace(request, defaults=dict(export.defaults)))
+    tilesets_of = {asset.path: _tilesets_of(asset, engine, export, plan) for asset in plan.assets}
     by_tileset: dict[str, list[Measured]] = defaultdict(list)
 
     def gather(measured: Measured) -> list[Diagnostic]:
-        tilesets = _tilesets_of(measured.asset, engine, plan)
+        tilesets = tilesets_of[measured.asset.path]
         for tileset in () if measured.asset.is_in_doubt else tilesets:
             by_tileset[tileset].append(measured)
         if damaged := measured.asset.damaged_files:
@@ -48,16 +53,32 @@ def update_tilesets(request: Request, progress: Progress, name: str, is_dry_run:
         )
         return not_exported([f"no tileset names it; {remedy}"])
 
-    measure_each(expressible(plan.assets, name, ("sprite",), tally, progress), gather, plan.project, tally, progress)
+    assets = plan.assets
+    if export.updates_whole_project and not request.destination:
+        assets = [
+            each for each in assets if tilesets_of[each.path] or (each.damaged_files and each.kind.name == "sprite")
+        ]
+        if plan.assets and not assets:
+            message = f"no tileset uses any of its images; make one in {engine.title}, or give --out for new files"
+            tally.note([warning(Code.NOT_EXPORTED, message, plan.project.paths[0])])
+    measure_each(expressible(assets, name, target.kinds, tally, progress), gather, plan.project, tally, progress)
+    seen = {path: [seen_from(os.path.dirname(path) or ".", each) for each in by_tileset[path]] for path in by_tileset}
+    edit = engine.module("edit")
+    update = edit.update
+    if export.updates_whole_project:
+        update = partial(edit.update, with_physics=edit.images_with_physics(seen))
     for path, images in sorted(by_tileset.items()):
-        _update_file(path, images, engine, is_dry_run, tally, progress)
+        _update_file(path, images, partial(update, assets=seen[path], path=path), engine, is_dry_run, tally, progress)
     return finish(request, plan.assets, tally)
 
 
-def _tilesets_of(asset: Asset, engine: Engine, plan: Plan) -> list[str]:
-    """Return the tilesets that cut the image. Failing that, return those beside it, or else all that name it."""
+def _tilesets_of(asset: Asset, engine: Engine, export: Export, plan: Plan) -> list[str]:
+    """Return the files to write the image's shapes into."""
     named = dict.fromkeys(file for stated in asset.uses if stated.editable_by == engine.name for file in stated.files)
     tilesets = [path for path in named if plan.project.not_excluded(os.path.dirname(path), [os.path.basename(path)])]
+    if export.updates_whole_project:
+        return tilesets
+    # The tilesets that cut the image come first, then those beside it, and then all that name it.
     atlases = {os.path.realpath(os.path.join(asset.place.source, name)) for name in asset.spec.atlases}
     folder = os.path.realpath(asset.place.source or ".")
     cutting = [path for path in named if os.path.realpath(path) in atlases]
@@ -65,13 +86,18 @@ def _tilesets_of(asset: Asset, engine: Engine, plan: Plan) -> list[str]:
 
 
 def _update_file(
-    path: str, images: list[Measured], engine: Engine, is_dry_run: bool, tally: Tally, progress: Progress
+    path: str,
+    images: list[Measured],
+    update: Callable[[bytes], Updated],
+    engine: Engine,
+    is_dry_run: bool,
+    tally: Tally,
+    progress: Progress,
 ) -> None:
-    assets = [seen_from(os.path.dirname(path) or ".", each) for each in images]
     attempts: list[Updated] = []
 
     def change(old: bytes) -> bytes:
-        attempts.append(engine.module("edit").update(old, assets, path))
+        attempts.append(update(old))
         return old if is_dry_run else attempts[-1].data
 
     try:

@@ -27,6 +27,8 @@ class Export(NamedTuple):
     name: str
     summary: str  # This is shown by --help.
     can_update: bool = False  # The engine's `edit` module can write shapes into the user's own tilesets.
+    # --update takes a whole game: it edits every tileset that uses an image, and passes over all other assets.
+    updates_whole_project: bool = False
     # These are settings that the target needs. They win over what the project states, and the config wins over them.
     defaults: tuple[tuple[str, str], ...] = ()
 

@@ -28,7 +28,7 @@ func _init():
                 var region = resource.tile_get_region(id)
                 var rect = [region.position.x, region.position.y, region.size.x, region.size.y]
                 facts.tiles.append([resource.tile_get_name(id), resource.tile_get_texture(id).resource_path, rect])
-        elif body.physics_material_override:
+        elif body.get("physics_material_override"):
             facts.material = [body.physics_material_override.friction, body.physics_material_override.bounce]
         found.append(facts)
         body.free()

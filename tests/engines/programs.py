@@ -91,7 +91,7 @@ def godot(folder, scenes):
     program = needs("godot3-server")
     (folder / "project.godot").write_text("config_version=4\n")
     (folder / "scenes.json").write_text(json.dumps(scenes, ensure_ascii=False), encoding="utf-8")
-    (folder / "judge.gd").write_text((HERE / "godot.gd").read_text() + "\n" + manual("godot.md", "Sprites")[-1])
+    (folder / "judge.gd").write_text((HERE / "godot.gd").read_text() + "\n" + manual("godot-exports.md", "Sprites")[-1])
     home = str(folder / ".godot")
     environment = {"HOME": home, "XDG_DATA_HOME": home, "LANG": "en_US.UTF-8"}
     if any(scene["path"].endswith(".tres") for scene in scenes):

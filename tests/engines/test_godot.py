@@ -219,6 +219,13 @@ def test_colliders(game):
     assert column(crate, "groups")[0] == ["collider:hull", "node:UCX_Crate_00"]
 
 
+@pytest.mark.parametrize(("collider", "body"), [("dynamic", "RigidBody"), ("character", "KinematicBody")])
+def test_the_root_follows_the_collider_setting(game, collider, body):
+    game.write("bar.obj", trimesh.convex.convex_hull(BAR).export(file_type="obj"))
+    game.run("export", "godot", ".", "--out", ".", "--collider", collider)
+    assert godot(game.folder, [{"path": "bar.obj.tscn"}])[0]["type"] == body
+
+
 def test_a_node_that_is_not_imported_does_not_collide(game):
     gltf = Gltf()
     gltf.node(mesh=gltf.mesh(), name="Wall")
@@ -229,8 +236,8 @@ def test_a_node_that_is_not_imported_does_not_collide(game):
 
 
 def test_the_manual(sample_game):
-    run_manual(sample_game, "godot.md", "Sprites")
-    run_manual(sample_game, "godot.md", "Models", warned=["robot.glb"])  # which has clips and bones
+    run_manual(sample_game, "godot-exports.md", "Sprites")
+    run_manual(sample_game, "godot-exports.md", "Models", warned=["robot.glb"])  # which has clips and bones
     coin = {"path": "collision/sprites/coin.png.tscn", "points": [[0, 0], [13, 0]]}
     scenes = [coin, coin | {"frame": "coin_2"}, {"path": "collision/models/tank.glb.tscn"}]
     facing, turned, tank = godot(sample_game.folder, scenes)

@@ -23,7 +23,11 @@ class Choice(NamedTuple, Generic[Key]):
 
 
 def choose_tiles(
-    contents: Mapping[Key, Content], offers: Mapping[Key, Offer], written: set[Key] | None, has_clear_pixels: bool
+    contents: Mapping[Key, Content],
+    offers: Mapping[Key, Offer],
+    written: set[Key] | None,
+    has_clear_pixels: bool,
+    is_square: bool = True,
 ) -> Choice[Key]:
     """Choose among the offered tiles. `contents` may leave out bare tiles, and `written` is what the file remembers."""
     ours = _keys_with(contents, "ours", "edited")
@@ -37,6 +41,8 @@ def choose_tiles(
         reason = "you have drawn shapes on other tiles"
     elif not has_clear_pixels:
         reason = "no tile has a clear pixel, as in a top-down game's ground"
+    elif not is_square:  # The clear corners of such tiles say nothing, and most of them are floors.
+        reason = "the tiles are isometric or hexagonal"
     walkable = {key for key in bare if not offers[key].is_chosen} if reason else set()
 
     to_write = (_keys_with(contents, "ours") & offers.keys()) | (bare - walkable)

@@ -1,4 +1,4 @@
-"""Godot 3 and 4: reads their scenes and resources, and exports new ones."""
+"""Godot 3 and 4: reads their scenes and resources, exports new ones, and edits Godot 4's tile sets."""
 
 from assetproc.engines.engine import FBX_IN_METRES_WITH_Y_UP, Engine, Export, ProjectFile
 
@@ -17,6 +17,12 @@ ENGINE = Engine(
             "hero.png.tscn, tank.glb.tscn, tiles.png.tres: a body or a TileSet",
             defaults=FBX_IN_METRES_WITH_Y_UP,
         ),
-        Export("godot4", "the same in Godot 4's syntax", defaults=FBX_IN_METRES_WITH_Y_UP),
+        Export(
+            "godot4",
+            "the same for Godot 4, or shapes in your own TileSet",
+            can_update=True,
+            updates_whole_project=True,
+            defaults=FBX_IN_METRES_WITH_Y_UP,
+        ),
     ),
 )

@@ -25,28 +25,47 @@ class Section(NamedTuple):
     properties: dict[str, str]  # as written
 
 
+class Span(NamedTuple):
+    """Where a heading or a property lies in the text, from the start of its line to the end of its value."""
+
+    start: int
+    end: int
+
+
+Spans = dict[str, Span]  # These are one section's, by property. The heading's is under "".
+
+
 def parse(text: str) -> list[Section]:
-    """Raises ValueError if the text is damaged."""
+    """Raise ValueError if the text is damaged."""
+    return parse_with_spans(text)[0]
+
+
+def parse_with_spans(text: str) -> tuple[list[Section], list[Spans]]:
+    """Return the sections, and where the parts of each lie. Raise ValueError if the text is damaged."""
     starts = [token for token in _TOKEN.finditer(text) if token.lastgroup]
     sections: list[Section] = []
+    spans: list[Spans] = []
     value = ""
     for token, end in zip(starts, [*(token.start() for token in starts[1:]), len(text)], strict=False):
         if token.lastgroup in ("conflict", "quote"):
             fault = "is a merge conflict" if token["conflict"] else "opens a string that never ends"
             line = text.count("\n", 0, token.start()) + 1
             raise ValueError(f"line {line} {fault}")
+        rest = text[token.end() : end].rstrip()
         if token["tag"]:
-            value = "[" + text[token.end() : end]
+            value = "[" + rest
             attributes = {match[1]: _unquoted(match[2]) for match in _ATTRIBUTE.finditer(value)}
             sections.append(Section(token["tag"], attributes, {}))
+            spans.append({"": Span(token.start(), token.end() + len(rest))})
         elif token["key"] and sections:
-            value = sections[-1].properties[token["key"]] = text[token.end() : end].strip()
+            value = sections[-1].properties[token["key"]] = rest.lstrip()
+            spans[-1][token["key"]] = Span(token.start(), token.end() + len(rest))
     if not sections or not sections[0].tag.startswith("gd_"):
         raise ValueError("it does not start with [gd_scene] or [gd_resource]")
     bare = re.sub(_STRING, "_", value, flags=re.DOTALL)
     if not bare or sum(map(bare.count, "([{")) > sum(map(bare.count, ")]}")):
         raise ValueError("it is cut short")
-    return sections
+    return sections, spans
 
 
 def references(value: str) -> list[tuple[str, str]]:
@@ -54,9 +73,13 @@ def references(value: str) -> list[tuple[str, str]]:
     return re.findall(_REFERENCE, value) if "Resource(" in value else []
 
 
+def all_numbers(value: str) -> list[float]:
+    return [float(number) for number in _NUMBER.findall(value)]
+
+
 def numbers(value: str, count: int) -> list[float]:
-    """Those of a value such as Rect2(0, 0, 16, 16)."""
-    found = [float(number) for number in _NUMBER.findall(value)]
+    """Return the numbers of a value such as Rect2(0, 0, 16, 16). Raise ValueError unless there are that many."""
+    found = all_numbers(value)
     if len(found) != count or max(map(abs, found)) > 1e9:
         raise ValueError(f"'{value[:40]}' is not {count} number{'s' * (count > 1)}")
     return found

@@ -10,6 +10,10 @@ from assetproc.engines.godot.export.document import Document, Properties, call, 
 from assetproc.sidecar.base import Point2, Ring
 from assetproc.sidecar.sprites import Box2
 
+# These are Godot's names for the physics keys: on a body or a physics layer, and on a PhysicsMaterial.
+FILTER_PROPERTIES = {"category": "collision_layer", "collides_with": "collision_mask"}
+MATERIAL_PROPERTIES = {"friction": "friction", "restitution": "bounce"}
+
 
 class PlacedShape(NamedTuple):
     reference: str
@@ -57,11 +61,11 @@ def add_physics(
 ) -> Properties:
     """The properties for those of the keys that are set. Friction and restitution go in a resource."""
 
-    def named(**names: str) -> dict[str, str]:
+    def named(names: Mapping[str, str]) -> dict[str, str]:
         return {name: number(physics[key]) for key, name in names.items() if physics.get(key) is not None}
 
-    properties = named(category="collision_layer", collides_with="collision_mask")
-    if material := named(friction="friction", restitution="bounce"):
+    properties = named(FILTER_PROPERTIES)
+    if material := named(MATERIAL_PROPERTIES):
         properties[material_property] = document.resource("PhysicsMaterial", material)
     return properties
 

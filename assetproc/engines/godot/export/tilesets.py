@@ -1,17 +1,20 @@
 """A sheet as a TileSet resource. Godot 3's and Godot 4's have little in common but the name."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
 from assetproc.engines.exporting.fixtures import FILTER_KEYS, MATERIAL_KEYS, Fixture
 from assetproc.engines.exporting.target import Rendered
-from assetproc.engines.exporting.tiles import grid_of, place_in, tile_fixtures, tiles_of
+from assetproc.engines.exporting.tiles import grid_of, tile_fixtures, tiles_of
 from assetproc.engines.godot.export.document import Document, Properties, Version, call, quoted
 from assetproc.engines.godot.export.shapes_2d import add_physics, add_shapes, lost_densities
-from assetproc.formats.atlases.cells import Grid
+from assetproc.engines.godot.reading.tile_sets import AtlasGrid
+from assetproc.formats.atlases.cells import Rect, Size
 from assetproc.settings.sprite import SpriteSettings
 from assetproc.sidecar.base import Physics
 from assetproc.sidecar.sprites import Frame, Sprite
@@ -31,16 +34,15 @@ def tile_set(version: Version, sprite: Sprite, settings: SpriteSettings, path: s
     if not (path.isprintable() and path.lower().endswith(_TEXTURE_ENDINGS)):
         return Rendered({}, ["Godot cannot load the image, so it got no TileSet; save it as a PNG with a plain name"])
     frames, omissions = tiles_of(sprite, settings)
-    grid = grid_of([frame.rect for frame in frames.values()], sprite.size)
+    grid = _atlas_grid([frame.rect for frame in frames.values()], sprite.size)
     if not grid:
         return Rendered({}, ["its frames do not lie on an even grid, so it got no TileSet; cut it by sprite.grid"])
-    # Godot 3 measures a tile's shapes from its top-left, and Godot 4 from its centre.
-    start = (0, 0) if version == 3 else (grid.cell[0] / 2, grid.cell[1] / 2)
     tiles = []
     for index, frame in frames.items():
-        fixtures = tile_fixtures(frame, start)
+        # Godot 3 measures a tile's shapes from its top-left, and Godot 4 from its centre.
+        fixtures = tile_fixtures(frame, (0, 0) if version == 3 else (frame.rect[2] / 2, frame.rect[3] / 2))
         tiles.append(_Tile(index, frame, [fixture for fixture in fixtures if not fixture.physics.sensor]))
-        omissions += _omissions(version, fixtures)
+        omissions += tile_omissions(version, fixtures)
 
     document = Document(version)
     texture = document.texture(path)
@@ -48,7 +50,28 @@ def tile_set(version: Version, sprite: Sprite, settings: SpriteSettings, path: s
     return Rendered({".tres": document.as_resource("TileSet", properties)}, omissions)
 
 
-def _omissions(version: Version, fixtures: list[Fixture]) -> Iterator[str]:
+def _atlas_grid(rects: list[Rect], size: Size) -> AtlasGrid | None:
+    """Return a grid on which each rectangle spans whole cells of its own, if there is one."""
+    # An even grid comes first, because a sheet with empty rows would also fit a wider one, with other coordinates.
+    if even := grid_of(rects, size):
+        return AtlasGrid(even.cell, (even.margin, even.margin), (even.spacing, even.spacing))
+    if not rects:
+        return None
+    axes = []
+    for axis in (0, 1):
+        margin, side = min(rect[axis] for rect in rects), min(rect[axis + 2] for rect in rects)
+        step = math.gcd(*(rect[axis] - margin for rect in rects), *(rect[axis + 2] - side for rect in rects)) or side
+        if step < side:
+            return None
+        axes.append((side, margin, step - side))
+    grid = AtlasGrid(*zip(*axes, strict=True))
+    spans = map(grid.cells_of, rects)
+    used = [(x + dx, y + dy) for x, y, width, height in spans for dx in range(width) for dy in range(height)]
+    return grid if len(set(used)) == len(used) else None
+
+
+def tile_omissions(version: Version, fixtures: list[Fixture]) -> Iterator[str]:
+    """Yield a message for each thing about a tile's shapes that a TileSet cannot hold."""
     yield from lost_densities(fixtures)
     for fixture in fixtures:
         if fixture.physics.sensor:
@@ -80,30 +103,26 @@ def _single_tiles(document: Document, texture: str, tiles: list[_Tile]) -> Prope
     return properties
 
 
-def _atlas(document: Document, texture: str, tiles: list[_Tile], grid: Grid) -> Properties:
+def _atlas(document: Document, texture: str, tiles: list[_Tile], grid: AtlasGrid) -> Properties:
     """Godot 4's, which takes only polygons. There is a physics layer for each set of physics keys."""
     source = {
         "texture": texture,
-        "margins": call("Vector2i", [grid.margin] * 2),
-        "separation": call("Vector2i", [grid.spacing] * 2),
-        "texture_region_size": call("Vector2i", grid.cell),
+        "margins": call("Vector2i", grid.margin),
+        "separation": call("Vector2i", grid.spacing),
+        "texture_region_size": call("Vector2i", grid.tile),
     }
     layers: dict[Physics, int] = {}
     for _, frame, solids in tiles:
-        tile = "{}:{}/0".format(*place_in(grid, frame.rect))
+        column, row, *size = grid.cells_of(frame.rect)
+        if size != [1, 1]:
+            source[f"{column}:{row}/size_in_atlas"] = call("Vector2i", size)
+        tile = f"{column}:{row}/0"
         source[tile] = "0"
-        counts: Counter[int] = Counter()
-        for fixture in solids:
-            layer = layers.setdefault(replace(fixture.physics, sensor=None, one_way=None, density=None), len(layers))
-            for ring in fixture.polygons:
-                polygon = f"{tile}/physics_layer_{layer}/polygon_{counts[layer]}"
-                counts[layer] += 1
-                source[f"{polygon}/points"] = document.points(ring)
-                if fixture.physics.one_way:
-                    source[f"{polygon}/one_way"] = "true"
+        on_layers = [(layers.setdefault(layer_keys(each.physics), len(layers)), each) for each in solids]
+        source |= {f"{tile}/{name}": value for name, value in polygon_properties(on_layers).items()}
         source[f"{tile}/custom_data_0"] = quoted(frame.name)
 
-    properties = {"tile_size": call("Vector2i", grid.cell)}
+    properties = {"tile_size": call("Vector2i", grid.tile)}
     for physics, layer in layers.items():
         # A layer exists only once one of its properties is set.
         keys = {"collision_layer": "1", **add_physics(document, asdict(physics), "physics_material")}
@@ -113,3 +132,22 @@ def _atlas(document: Document, texture: str, tiles: list[_Tile], grid: Grid) -> 
         "custom_data_layer_0/type": _STRING,
         "sources/0": document.resource("TileSetAtlasSource", source),
     }
+
+
+def layer_keys(physics: Physics) -> Physics:
+    """Return the physics keys that belong to a physics layer of Godot 4's TileSet, and not to one polygon."""
+    return replace(physics, sensor=None, one_way=None, density=None)
+
+
+def polygon_properties(fixtures: Iterable[tuple[int, Fixture]]) -> dict[str, str]:
+    """Return the properties of a Godot 4 tile that has these fixtures, each on the physics layer with that index."""
+    properties = {}
+    counts: Counter[int] = Counter()
+    for layer, fixture in fixtures:
+        for ring in fixture.polygons:
+            polygon = f"physics_layer_{layer}/polygon_{counts[layer]}"
+            counts[layer] += 1
+            properties[f"{polygon}/points"] = call("PackedVector2Array", chain.from_iterable(ring))
+            if fixture.physics.one_way:
+                properties[f"{polygon}/one_way"] = "true"
+    return properties

@@ -105,13 +105,13 @@ class GodotProject:
                 copy = IMPORT_HASH.search(item.text("load_path"))  # all that is left of an image that was "made unique"
                 found.append(item._replace(path=self._paths_by_hash.get(copy[1], "")) if copy else item)
             elif kind == "Ext" and id in file.external:
-                path = self._path(file.external[id], value.file)
+                path = self.path_of(file.external[id], value.file)
                 other = self._files.get(folded_name(path))
                 found.append(other.resources[""] if other and "" in other.resources else Item("", {}, path))
         return found
 
-    def _path(self, external: dict[str, str], file: str) -> str:
-        """As in Godot, the uid wins: the path may be from before the file was moved."""
+    def path_of(self, external: dict[str, str], file: str) -> str:
+        """Return the file that an ext_resource names. As in Godot the uid wins, since the path may be out of date."""
         written = external.get("path", "")
         is_from_root = written.startswith("res://")
         path = os.path.normpath(os.path.join(self.root, written[6:])) if is_from_root else resolve(file, written)

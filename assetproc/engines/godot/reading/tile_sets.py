@@ -31,6 +31,13 @@ class AtlasGrid(NamedTuple):
         width, height = (cells[axis + 2] * steps[axis] - self.spacing[axis] for axis in (0, 1))
         return x, y, width, height
 
+    def cells_of(self, rect: tuple[int, int, int, int]) -> Cells:
+        """Return the cells that a rectangle on the grid spans."""
+        steps = [side + gap for side, gap in zip(self.tile, self.spacing, strict=True)]
+        column, row = ((rect[axis] - self.margin[axis]) // steps[axis] for axis in (0, 1))
+        width, height = ((rect[axis + 2] + self.spacing[axis]) // steps[axis] for axis in (0, 1))
+        return column, row, width, height
+
 
 def grid_of(source: Mapping[str, str]) -> AtlasGrid:
     """Return the grid of an atlas source, given its properties as text."""
@@ -58,7 +65,8 @@ def atlas_source_references(project: GodotProject, sources: Iterable[Item]) -> I
         texts = {name: value.text for name, value in source.properties.items()}
         tiles = [frame for place, cells in tiles_of(texts).items() for frame in _animation_frames(texts, place, cells)]
         for reference in texture_references(project, source.properties.get("texture")):
-            by_image[reference.asset].append((changed(reference, purpose="tiles"), grid_of(texts), tiles))
+            editable = replace(changed(reference, purpose="tiles"), is_editable=True)
+            by_image[reference.asset].append((editable, grid_of(texts), tiles))
 
     for found in by_image.values():
         has_one_grid = len({(reference.use.region, grid) for reference, grid, _ in found}) == 1

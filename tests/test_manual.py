@@ -98,6 +98,7 @@ RUN_ELSEWHERE = {
     "phaser.md",
     "tiled.md",
     "godot.md",
+    "godot-exports.md",
     "physics-engines.md",
 }
 

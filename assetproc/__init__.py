@@ -54,6 +54,7 @@ __all__ = [
     "transform_sphere",
 ]
 
+# PyInstaller also follows these imports, which is how it finds the modules that a game needs.
 if TYPE_CHECKING:
     from assetproc.commands.api import build, check
     from assetproc.diagnostics import Diagnostic, UsageError

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from assetproc.runtime.kd_tree import KdTree, Split, pieces_near
-from assetproc.runtime.pieces import Piece2, contains, grown, touch_at
+from assetproc.runtime.pieces import Piece2, contains, grown, touch_at, within
 from assetproc.runtime.rays import checked_ray, intersect_capsule
 from assetproc.runtime.vectors import unit
 from assetproc.sidecar.base import Point2
@@ -15,6 +15,7 @@ from assetproc.sidecar.maps import MapShape
 
 # Pieces are enlarged by this fraction of the touching distance, so that no ray slips between two neighbours.
 _PADDING = 1 / 1024
+_FARTHEST = 1e40  # This is past any 32-bit coordinate. Infinity would not do, because 0 * inf is NaN.
 
 
 class Hit2(Struct, frozen=True):
@@ -64,8 +65,8 @@ def _solid_at(tree: KdTree, point: Point2, touch: float) -> Piece2 | None:
 
 def _nearest(tree: KdTree, start: Point2, step: Point2, limit: float, touch: float) -> _Crossing | None:
     """Visit the cells along the ray from near to far. Each entry of the stack has the ray's span within its cell."""
-    inverse = [1 / (part or 1e-100) for part in step]  # Avoid infinity, as 0 * inf is NaN.
-    nearest, stack = None, [(tree, 0.0, limit)]
+    inverse = [1 / (part or 1e-100) for part in step]
+    nearest, stack = None, [(tree, 0.0, min(limit, _FARTHEST))]
     while stack:
         node, enter, leave = stack.pop()
         if nearest and enter > nearest.distance + touch:
@@ -80,7 +81,9 @@ def _nearest(tree: KdTree, start: Point2, step: Point2, limit: float, touch: flo
             if middle - margin <= leave:
                 stack.append((far, max(enter, middle - margin), leave))
             node, leave = near, min(leave, middle + margin)
-        for piece in node:
+        x0, x1 = sorted((start[0] + step[0] * enter, start[0] + step[0] * leave))
+        y0, y1 = sorted((start[1] + step[1] * enter, start[1] + step[1] * leave))
+        for piece in within(node, (x0 - touch, y0 - touch, x1 + touch, y1 + touch)):
             if piece.role == "passable":
                 continue
             crossing = _cross_round(piece, start, step) if piece.radius else _cross_edges(piece, start, step, touch)

@@ -7,8 +7,9 @@ namespace AssetProc.Internal
     // A one-way piece is one top edge of a one-way shape. A passable piece stops nothing, but OverlapLevel reports it.
     enum Role { Solid, OneWay, Passable }
 
-    // One convex piece of a level. It has no placement of its own, because a level can have very many.
-    sealed class LevelPiece
+    // One convex piece of a level. It is a small struct, with no placement of its own, so that a leaf's pieces lie side
+    // by side in memory. On a large level, a query spends much of its time waiting for memory.
+    struct LevelPiece
     {
         public static readonly Placement Identity = new Placement(0, 0, 1, 1);
 
@@ -98,6 +99,19 @@ namespace AssetProc.Internal
             return tree;
         }
 
+        // Returns the lowest node whose cell holds the whole box.
+        public KdTree Around(ref Bounds2 box)
+        {
+            KdTree node = this;
+            while (node.Pieces == null)
+            {
+                bool isHigh = box.Low(node.Axis) > node.At;
+                if (!isHigh && box.High(node.Axis) >= node.At) break;
+                node = isHigh ? node.High : node.Low;
+            }
+            return node;
+        }
+
         // Returns the first leaf below this node whose cell touches the box.
         public KdTree FirstLeaf(ref Bounds2 box)
         {
@@ -106,11 +120,12 @@ namespace AssetProc.Internal
             return node;
         }
 
-        // Returns the leaf after this one whose cell touches the box, or null. Climbing the tree needs no stack.
-        public KdTree NextLeaf(ref Bounds2 box)
+        // Returns the next leaf below top whose cell touches the box, or null. Climbing the tree needs no stack.
+        public KdTree NextLeaf(KdTree top, ref Bounds2 box)
         {
-            for (KdTree node = this, above = parent; above != null; node = above, above = above.parent)
+            for (KdTree node = this; node != top; node = node.parent)
             {
+                KdTree above = node.parent;
                 if (node == above.Low && box.High(above.Axis) >= above.At) return above.High.FirstLeaf(ref box);
             }
             return null;

@@ -28,18 +28,20 @@ namespace AssetProc.Internal
         public MapShape Shape;
 
         Bounds2 box;
-        KdTree leaf;
+        KdTree top, leaf;
         int next;
 
         public Nearby(ref Target2 target, Bounds2 box) : this()
         {
             this.box = box;
-            if (target.Tree != null) leaf = target.Tree.FirstLeaf(ref box);
+            if (target.Tree == null) return;
+            top = target.Tree.Around(ref box);
+            leaf = top.FirstLeaf(ref box);
         }
 
         public bool Next(ref Target2 target)
         {
-            for (; leaf != null; leaf = leaf.NextLeaf(ref box), next = 0)
+            for (; leaf != null; leaf = leaf.NextLeaf(top, ref box), next = 0)
             {
                 while (next < leaf.Pieces.Length)
                 {

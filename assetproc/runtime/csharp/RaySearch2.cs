@@ -9,10 +9,11 @@ namespace AssetProc.Internal
         // Pieces are enlarged by this fraction of the touching distance, so that no ray slips between two neighbours.
         const double Padding = 1.0 / 1024;
         const double Miss = double.PositiveInfinity;
+        const double Farthest = 1e40; // This is past any float. Infinity would not do, because 0 times it is NaN.
 
         Target2 target;
         Vec start, step;
-        double touch, limit;
+        double inverseX, inverseY, touch, limit;
 
         // These describe the crossing with the lowest rank so far, which is the hit. See CrossEdges.
         double rank, distance;
@@ -41,6 +42,8 @@ namespace AssetProc.Internal
             }
             start = origin + step * offset;
             limit = maxDistance - offset + touch * Padding;
+            inverseX = RaySearch.Reciprocal(step.X);
+            inverseY = RaySearch.Reciprocal(step.Y);
             if (target.Tree != null) Visit(target.Tree, 0, limit);
             for (int i = 0; i < target.Shape.Count; i++)
             {
@@ -65,19 +68,29 @@ namespace AssetProc.Internal
         // Visits the cells along the ray from near to far. The ray is in this node's cell from enter to leave.
         void Visit(KdTree node, double enter, double leave)
         {
-            if (enter > leave || enter > distance + touch) return;
-            if (node.Pieces != null)
+            while (node.Pieces == null)
             {
-                foreach (LevelPiece piece in node.Pieces)
+                double perPixel = node.Axis == 0 ? inverseX : inverseY, margin = touch * Math.Abs(perPixel);
+                double middle = (node.At - (node.Axis == 0 ? start.X : start.Y)) * perPixel;
+                KdTree near = perPixel > 0 ? node.Low : node.High, far = perPixel > 0 ? node.High : node.Low;
+                if (middle - margin > leave)
                 {
-                    if (piece.Role != Role.Passable) Cross(piece.Piece, piece.Role, piece.Shape);
+                    node = near;
+                    continue;
                 }
-                return;
+                if (middle + margin >= enter) Visit(near, enter, middle + margin < leave ? middle + margin : leave);
+                if (middle - margin > enter) enter = middle - margin;
+                if (enter > distance + touch) return;
+                node = far;
             }
-            double perPixel = RaySearch.Reciprocal(step[node.Axis]);
-            double middle = (node.At - start[node.Axis]) * perPixel, margin = touch * Math.Abs(perPixel);
-            Visit(perPixel > 0 ? node.Low : node.High, enter, Math.Min(leave, middle + margin));
-            Visit(perPixel > 0 ? node.High : node.Low, Math.Max(enter, middle - margin), leave);
+            Vec a = start + step * enter, b = start + step * Math.Min(leave, Farthest);
+            Vec low = Vec.Min(a, b), high = Vec.Max(a, b);
+            Bounds2 span = new Bounds2(low.X, low.Y, high.X, high.Y).Grown(touch);
+            foreach (LevelPiece piece in node.Pieces)
+            {
+                if (piece.Role == Role.Passable || !span.Overlaps(piece.Box)) continue;
+                Cross(piece.Piece, piece.Role, piece.Shape);
+            }
         }
 
         void Cross(Piece2 piece, Role role, MapShape owner)

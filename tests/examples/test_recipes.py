@@ -57,11 +57,12 @@ def test_make_reads_a_depfile_with_awkward_names(game, folder):
     game.write(f"{folder}/m.bin", buffer(1))
     game.run("build", f"{folder}/m.gltf", "--depfile", "deps.d")
     game.write("Makefile", "include deps.d\n%.bounds.json:\n\t@echo rebuilt")
-    assert "rebuilt" not in run("make")
+    goal = f"{folder}/m.gltf.bounds.json"  # make never picks a target with a % in its name as the default goal.
+    assert "rebuilt" not in run("make", goal)
     game.write(f"{folder}/m.bin", buffer(2))
-    assert "rebuilt" in run("make")
+    assert "rebuilt" in run("make", goal)
     (game / f"{folder}/m.bin").unlink()
-    assert "rebuilt" in run("make")
+    assert "rebuilt" in run("make", goal)
 
 
 @pytest.mark.parametrize(

@@ -79,9 +79,27 @@ def side_by_side(panels):
 
 
 def guide_2d():
-    for config, asset, name in RULE_AND_PICTURE.findall((IMAGES / "../guide-2d.md").read_text(encoding="utf-8")):
-        picture = preview(asset, config)
+    recipes = RULE_AND_PICTURE.findall((IMAGES / "../guide-2d.md").read_text(encoding="utf-8"))
+    heros_rule = recipes[0][0]
+    for config, asset, name in recipes:
+        picture = preview(asset, heros_rule + config if asset == "hero.png" else config)
         yield name, side_by_side({"default": preview(asset), "outline": picture}) if "outline" in config else picture
+    yield "2d-level.png", start_of_level()
+
+
+def start_of_level():
+    """Draw the ground's outlines over Tiled's own picture of the sample level."""
+    source = FIXTURES / "platformer/level.tmx"
+    with tempfile.TemporaryDirectory() as out:
+        [level] = assetproc.build(source, out=out, cache=False).records[str(source)].levels
+        run(["tmxrasterizer", "-platform", "offscreen", "--hide-layer", "Things", source, f"{out}/map.png"], check=True)
+        picture = Image.new("RGBA", (960, level.size[1]), BACKGROUND)
+        with Image.open(f"{out}/map.png") as tiles:
+            picture.alpha_composite(tiles.convert("RGBA"))
+    for shape in level.layer("Ground").shapes:
+        for outline in shape.outlines:
+            ImageDraw.Draw(picture).line([*outline.outer, outline.outer[0]], "white", 3, "curve")
+    return picture.convert("RGB")
 
 
 def guide_3d():

@@ -20,12 +20,12 @@ def solid_polygons(frame, placement):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sidecars", type=Path, help="a folder that `assetproc build --out` wrote")
+    parser.add_argument("sidecars", type=Path, help="a folder of sidecars")
     records = [assetproc.load(path) for path in sorted(parser.parse_args().sidecars.rglob("*.bounds.json"))]
     frames = [record.frames[0] for record in records if isinstance(record, assetproc.Sprite)]
     frames = [frame for frame in frames if solid_polygons(frame, IN_METERS)]
     if not frames:
-        sys.exit("no sprite's sidecar is in that folder; run `assetproc build fixtures --out build`")
+        sys.exit("no sprite's sidecar is in that folder; run `assetproc build` on it first")
 
     world = b2d.World(gravity=(0, -10))
     floor = world.create_static_body(position=(0, -1))

@@ -29,7 +29,7 @@ def draw(screen, frame, image, position, rotation, color):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sidecars", type=Path, help="the folder that `assetproc build fixtures --out` wrote")
+    parser.add_argument("sidecars", type=Path, help="the folder that holds the sample game's sidecars")
     parser.add_argument("--snapshots", type=Path, help="run at full speed, and save hit.png and clear.png here")
     options = parser.parse_args()
 

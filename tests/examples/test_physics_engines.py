@@ -41,18 +41,18 @@ def python(*blocks):
     return names
 
 
-def test_the_hero_stands_on_the_tile_and_the_tank_on_the_gate(sample_game):
+def test_the_hero_stands_on_the_level_and_the_tank_on_the_gate(sample_game):
     (sample_game / "assets").rename("fixtures")
     assert sample_game.run(*shlex.split(snippets(PAGE, "sh")[0])[1:]).stderr == ""
 
     def after(engine, question):
         return node(sample_game, engine, f"{manual(PAGE, engine)[1]} return {question};")
 
-    assert after("Rapier 2D", "[body.translation().y, onFloor]") == [pytest.approx(0, abs=0.005), True]
+    # The floor is at y = 7 m, and the hero's origin is 1 m above its soles.
+    assert after("Rapier 2D", "body.translation().y") == pytest.approx(6, abs=0.005)
     # Box2D 2 keeps a skin of 0.01 m round a polygon.
-    assert after("Planck", "[body.getPosition().y, onFloor]") == [pytest.approx(0, abs=0.011), True]
-    names = python(*manual(PAGE, "pymunk"))
-    assert (names["body"].position.y, names["on_floor"]) == (pytest.approx(0, abs=0.15), True)
+    assert after("Planck", "body.getPosition().y") == pytest.approx(6, abs=0.011)
+    assert python(*manual(PAGE, "pymunk"))["body"].position.y == pytest.approx(6 * 32, abs=0.15)
     assert after("Rapier 3D", "tank.translation().y") == pytest.approx(4, abs=0.15)
 
 
@@ -139,10 +139,63 @@ def test_each_kind_of_shape_lies_where_it_should_with_its_settings(game, engine,
     assert mass == pytest.approx(448 + 18 * 8 + 18 * 6 + np.pi * (3 * 5**2 + 4**2 + 3**2 + 6**2), rel=1e-4)
 
 
-def test_rapier_refuses_a_layer_that_it_would_drop(game):
+OBJECTS = """<map orientation="orthogonal" width="8" height="8" tilewidth="32" tileheight="32">
+<objectgroup name="Things">
+<object x="0" y="64" width="32" height="32"/>
+<object x="64" y="96" width="32" height="32"><ellipse/></object>
+<object x="128" y="160"><polyline points="0,0 32,0 64,32"/></object>
+<object x="200" y="32" width="32" height="32">
+<properties><property name="sensor" type="bool" value="true"/></properties>
+</object></objectgroup></map>"""
+# Each returns the height of the first solid shape below x, and whether a sensor holds the point (x, y), in pixels.
+LAYER_QUESTIONS = {
+    "Rapier 2D": """
+        await RAPIER.init();
+        const world = new RAPIER.World({ x: 0, y: 0 });
+        addLayer(world, world.createRigidBody(RAPIER.RigidBodyDesc.fixed()), given.layer);
+        world.step();
+        return given.points.map((point) => {
+          const [x, y] = point.map((n) => n * METERS), down = new RAPIER.Ray({ x, y: 0 }, { x: 0, y: 1 });
+          const hit = world.castRay(down, 9, true, RAPIER.QueryFilterFlags.EXCLUDE_SENSORS);
+          const sensed = world.colliders.getAll().some((it) => it.isSensor() && it.containsPoint({ x, y }));
+          return [hit && hit.timeOfImpact / METERS, sensed];
+        });""",
+    "Planck": """
+        const world = new World(), body = world.createBody();
+        addLayer(body, given.layer);
+        return given.points.map(([x, y]) => {
+          let height = null, sensed = false;
+          const visit = (it, at, normal, fraction) => (it.isSensor() ? -1 : ((height = at.y / METERS), fraction));
+          world.rayCast(point([x, 0]), point([x, 288]), visit);
+          for (let it = body.getFixtureList(); it; it = it.getNext()) sensed ||= it.testPoint(point([x, y]));
+          return [height, sensed];
+        });""",
+}
+
+
+@pytest.mark.parametrize("engine", ["Rapier 2D", "Planck", "pymunk"])
+def test_a_layers_rectangle_circle_polyline_and_sensor_lie_where_they_should(game, engine):
+    game.write("level.tmx", OBJECTS)
+    assert assetproc.build("level.tmx").diagnostics == []
+    points = [(10, 0), (89.6, 0), (170, 0), (216, 48)]
+    if engine == "pymunk":
+        names = python(manual(PAGE, engine)[0])
+        space, everything = names["pymunk"].Space(), names["pymunk"].ShapeFilter()
+        names["add_layer"](space, assetproc.load("level.tmx.bounds.json").levels[0].layers[0])
+        hits = [space.segment_query((x, 0), (x, 288), 0, everything) for x, _ in points]
+        heights = [min((hit.point.y for hit in each if not hit.shape.sensor), default=None) for each in hits]
+        sensed = [any(it.sensor and it.point_query(point).distance < 0 for it in space.shapes) for point in points]
+    else:
+        given = {"layer": game.sidecar("level.tmx")["levels"][0]["layers"][0], "points": points}
+        heights, sensed = map(list, zip(*node(game, engine, LAYER_QUESTIONS[engine], given), strict=True))
+    assert heights == pytest.approx([64, 99.2, 170, None], abs=0.01)
+    assert sensed == [False, False, False, True]
+
+
+def test_rapier_refuses_a_category_that_it_would_drop(game):
     frame = {"name": "far", "polygons": [], "physics": {"category": 1 << 16}}
     code = "try { addFrame(null, null, given); } catch (error) { return error.message; }"
-    assert node(game, "Rapier 2D", code, frame) == "far: Rapier's JavaScript has only 16 layers"
+    assert node(game, "Rapier 2D", code, frame) == "Rapier's JavaScript has only 16 collision categories"
 
 
 def test_rapiers_rays_meet_each_kind_of_collider_where_ours_do(game):

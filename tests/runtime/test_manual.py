@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 
+import msgspec
 import numpy as np
 import pygame
 import pytest
@@ -46,7 +47,9 @@ def content(tmp_path_factory):
     for name in ["sprites/ship.png", "sprites/wing.png", "models/tank.glb", "models/gate.obj", "models/robot.glb"]:
         (folder / "fixtures" / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(REPOSITORY / "fixtures" / name, folder / "fixtures" / name)
-    (folder / "fixtures/assetproc.toml").write_text("".join(snippets("games.md", "toml")))
+    shutil.copytree(REPOSITORY / "fixtures/platformer", folder / "fixtures/platformer")
+    rules = [*snippets("games.md", "toml"), *snippets("guide-2d.md", "toml")[:3]]
+    (folder / "fixtures/assetproc.toml").write_text("".join(rules))
     [build] = snippets("games-3d.md", "sh")
     _, _, *options = shlex.split(build)
     options += ["--volumes", "local_box", "--set", "sprite.origin=[0.375, 0.625]"]
@@ -58,7 +61,7 @@ def content(tmp_path_factory):
 def variables_of(page, folder):
     variables = {}
     with contextlib.chdir(folder):
-        exec("\n".join(snippets(page, "python")), variables)
+        exec("\n".join(code for code in snippets(page, "python") if "arcade" not in code), variables)
     return variables
 
 
@@ -77,6 +80,12 @@ def test_the_python_snippets_collide_sprites(page):
     assert page["boxes"] == [geometry.box for geometry in page["tank"].geometries]
 
 
+def test_the_python_snippets_query_a_frame_and_a_level(page):
+    assert page["clicked"] and page["rect_push"] and page["ball_push"] and 50 < page["distance"] < 110
+    assert (page["lift"], page["touched"], page["floor"].point) == ((0, -2), ["start"], (80, 224))
+    assert [shape.name for shape in assetproc.overlap_level(page["solid"], page["player"])] == [None]
+
+
 def test_the_python_snippets_query_models(page_3d):
     assert page_3d["part"] == "Turret"
     assert page_3d["hit"].point == pytest.approx((1.5, 1.7, 0), abs=1e-4)
@@ -91,11 +100,14 @@ def test_the_python_snippets_bound_and_shoot_a_character(page_3d):
     assert page_3d["limb"] == "Head"
 
 
-def test_a_game_imports_no_heavy_library(content):
-    code = [snippet for page in PAGES for snippet in snippets(page, "python") if "pygame" not in snippet]
-    script = "\n".join([*code, "import sys; print(*sys.modules)"])
-    done = subprocess.run([sys.executable, "-c", script], cwd=content, capture_output=True, text=True, check=True)
-    assert {"msgspec", "numpy", "PIL", "shapely", "click", "rich"} & set(done.stdout.split()) == {"msgspec"}
+def test_a_game_runs_with_only_assetproc_and_msgspec_installed(content, tmp_path, page):
+    for package in assetproc, msgspec:
+        shutil.copytree(package.__path__[0], tmp_path / package.__name__, ignore=shutil.ignore_patterns("__pycache__"))
+    code = [each for name in PAGES for each in snippets(name, "python") if not re.search("pygame|arcade", each)]
+    script = "\n".join([f"import sys; sys.path.append({str(tmp_path)!r})", *code, "print(lift, push)"])
+    # With -I and -S, Python finds no installed package.
+    done = subprocess.run([sys.executable, "-I", "-S", "-c", script], cwd=content, capture_output=True, text=True)
+    assert done.stdout == f"{page['lift']} {page['push']}\n", done.stderr
 
 
 @pytest.mark.parametrize("mirror_x", [False, True])
@@ -129,14 +141,24 @@ def run_csharp(folder, page, ending):
 def test_the_csharp_snippets_collide_sprites_as_pythons_do(content, page):
     ending = """
         Print(position.X, position.Y, inMeters[0][0].X, inMeters[0][0].Y, blocked ? push.X : 0);
-        Print(tank.Geometries.Length, sameTank.Geometries.Length);
+        Print(tank.Geometries.Length, sameWing.Polygons.Length);
+        Print(clicked ? rectPush.X : 0, ballPush.Y, shot.Value.Distance, lift.Y, touched.Count, floor.Value.Point.Y);
+        Print(Collision.OverlapLevel(solid, new Vector2(80, 200)) ? 1 : 0);
+        Frame hero = Sidecar.ReadSprite(TitleContainer.OpenStream("Content/platformer/hero.png.bounds.json")).Frames[0];
+        Vector2 at = new Vector2(80, 100), velocity = new Vector2(3, 0);
+        for (int i = 0; i < 290; i++) Move(ground, hero, ref at, ref velocity);
+        velocity = new Vector2(0, -11);
+        while (!Move(ground, hero, ref at, ref velocity)) { }
+        Print(at.Y + hero.Box.Value.Max.Y);
         Frame trimmed = Sidecar.ReadSprite(TitleContainer.OpenStream("trimmed.json")).Frames[0];
         foreach (bool mirrorX in new[] { false, true }) PrintDrawnAndPlaced(Draw, trimmed, mirrorX);
     """
     (content / "trimmed.json").write_bytes(encode(replace(SPRITE, frames=[TRIMMED]), "json"))
-    collisions, counts, *vertices = run_csharp(content, "games.md", ending)
+    collisions, counts, queries, [left_out], [soles], *vertices = run_csharp(content, "games.md", ending)
     assert collisions == pytest.approx([*page["position"], *page["in_meters"][0][0], page["blocked"][0]])
-    assert counts == [len(page["boxes"])] * 2
+    assert counts == [len(page["boxes"]), len(page["same_wing"].polygons)]
+    assert queries == pytest.approx([page["rect_push"][0], page["ball_push"][1], page["distance"], -2, 1, 224])
+    assert (left_out, soles) == (0, 128)  # The hero has crossed both hills, and jumped up through the ledge.
     assert len(vertices) == 2 * len(CORNERS)
     assert np.array(vertices)[:, :2] == pytest.approx(np.array(vertices)[:, 2:], abs=1e-3)
 

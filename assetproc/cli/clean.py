@@ -13,7 +13,7 @@ from assetproc.cli import options
 @options.selection
 @options.reporting
 def clean(dry_run: bool, **shared: Unpack[options.Options]) -> int:
-    """Delete the sidecars and stripped copies that build wrote, in every format, and nothing else."""
+    """Delete the sidecars, stripped copies and exports that build wrote, in every format, and nothing else."""
     from assetproc.commands.clean import clean
 
     shared["verbose"] |= dry_run

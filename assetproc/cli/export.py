@@ -28,8 +28,7 @@ def export(target: str, destination: str | None, update: bool, dry_run: bool, **
 
     They are the shapes that build gives, but no build is needed first. Only bundle takes --format.
     """
-    from assetproc.commands.export import export
-    from assetproc.commands.update import update_tilesets
+    from assetproc.commands import export as command
 
     if update and target not in _CAN_UPDATE:
         raise UsageError(f"--update is only for {' and '.join(_CAN_UPDATE)}; leave it out for {target}")
@@ -39,5 +38,7 @@ def export(target: str, destination: str | None, update: bool, dry_run: bool, **
         raise UsageError("no folder to write in was given; add --out DIR")
     request = options.request_from(shared, None if destination is None else destination or ".")
     with options.terminal_for(shared) as terminal:
-        outcome = update_tilesets(request, terminal, target, dry_run) if update else export(request, terminal, target)
+        outcome = (
+            command.update(request, terminal, target, dry_run) if update else command.export(request, terminal, target)
+        )
     return terminal.finish(request, outcome)

@@ -4,6 +4,7 @@ import os
 
 from msgspec.structs import replace
 
+from assetproc.commands.exporting.listed import ListedExports
 from assetproc.diagnostics import Code, Diagnostic
 from assetproc.files.writing import delete_temporaries
 from assetproc.pipeline.measure import Measured
@@ -13,13 +14,17 @@ from assetproc.pipeline.output.sidecars import find_mismatch, output_paths, writ
 from assetproc.pipeline.output.stamps import OutputStamps
 from assetproc.pipeline.progress import Progress
 from assetproc.pipeline.run import Outcome, finish, measure_each, start
+from assetproc.project.plan import make_plan
 from assetproc.project.project import Project
 from assetproc.project.request import Request
 
 
 def build(request: Request, progress: Progress) -> Outcome:
     plan, tally = start(request)
+    if ListedExports(plan, tally, progress).update_tilesets():
+        plan = make_plan(Project(request))  # A tileset's shapes matter to the maps that use it.
     project = plan.project
+    results: dict[str, Measured] = {}
 
     def prune_or_warn(faults: list[Diagnostic]) -> list[Diagnostic]:
         kept = []
@@ -31,6 +36,8 @@ def build(request: Request, progress: Progress) -> Outcome:
         return kept
 
     def write(measured: Measured) -> list[Diagnostic]:
+        if project.config.exports:
+            results[measured.asset.path] = measured
         unwanted = plan.unwanted.get(measured.asset.path)
         found = prune_or_warn(unwanted_faults(measured, unwanted, stamps, "warning")) if unwanted else []
         for suffix in measured.asset.suffixes:
@@ -42,12 +49,13 @@ def build(request: Request, progress: Progress) -> Outcome:
                     progress.explain(measured.asset.output(suffix), f"written again, because it was {mismatch.code}")
         return found
 
-    tally.note(replace(fault, severity="warning") for fault in plan.unlisted_outputs)  # only orphans can be missed
+    tally.note(replace(fault, severity="warning") for fault in plan.unlisted_outputs)  # Only orphans can be missed.
     delete_temporaries(path for path in plan.temporaries if not is_behind_link(path, plan.linked))
     with OutputStamps(project.cache_dir, output_paths(plan.assets)) as stamps:
         files_read = measure_each(plan.assets, write, project, tally, progress, project.formats)
     orphans = {path: lost for path, lost in plan.orphans.items() if project.prune or not _is_ignored(lost, project)}
     tally.note(prune_or_warn(orphan_faults(orphans, "warning")))
+    tally.note(prune_or_warn(ListedExports(plan, tally, progress).write_files(results, "warning")))
     if request.depfile:
         write_depfile(request.depfile, plan.assets, files_read, project.config.path, project.paths, tally)
     return finish(request, plan.assets, tally, files_read)

@@ -1,4 +1,4 @@
-"""The check command, which judges the assets and their sidecars and changes neither."""
+"""The check command, which judges the assets, their sidecars and their exports, and changes none of them."""
 
 import re
 from collections import defaultdict
@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import Any
 
+from assetproc.commands.exporting.listed import ListedExports
 from assetproc.diagnostics import Code, Diagnostic, error
 from assetproc.files.sources import folded_name
 from assetproc.kinds.jobs import AssetSpec
@@ -26,6 +27,7 @@ from assetproc.settings import Settings
 def check(request: Request, progress: Progress, sidecars: bool) -> Outcome:
     plan, tally = start(request, no_assets="error")
     project = plan.project
+    results: dict[str, Measured] = {}
     file_rules: list[tuple[Asset, str]] = []
 
     def judge_asset(measured: Measured) -> list[Diagnostic]:
@@ -35,6 +37,8 @@ def check(request: Request, progress: Progress, sidecars: bool) -> Outcome:
 
     def judge_with_outputs(measured: Measured) -> list[Diagnostic]:
         asset, found = measured.asset, judge_asset(measured)
+        if project.config.exports:
+            results[asset.path] = measured
         unwanted = unwanted_faults(measured, plan.unwanted.get(asset.path, ()), stamps, "error")
         found += [with_remedy(fault, plan.linked) for fault in unwanted]
         for suffix in asset.suffixes:
@@ -46,7 +50,10 @@ def check(request: Request, progress: Progress, sidecars: bool) -> Outcome:
         with OutputStamps(project.cache_dir, output_paths(plan.assets)) as stamps:
             measure_each(plan.assets, judge_with_outputs, project, tally, progress, project.formats)
         tally.note(plan.unlisted_outputs)
-        tally.note(with_remedy(fault, plan.linked) for fault in orphan_faults(plan.orphans, "error"))
+        exports = ListedExports(plan, tally, progress, is_check=True)
+        exports.update_tilesets()
+        orphans = orphan_faults(plan.orphans, "error") + exports.write_files(results, "error")
+        tally.note(with_remedy(orphan, plan.linked) for orphan in orphans)
     else:
         measure_each(plan.assets, judge_asset, project, tally, progress)
 

@@ -1,153 +1,126 @@
-"""The export command: which assets a target gets, and where its files go."""
+"""The export command."""
 
-import contextlib
-import os
-from collections.abc import Callable, Iterable
 from typing import Any
 
 from msgspec.structs import replace
 
+from assetproc.commands.exporting.all_assets import export_together, root_of_earlier_run, shared_paths
+from assetproc.commands.exporting.each_asset import export_asset
+from assetproc.commands.exporting.files import load_target, not_exported, previous_bytes, saving
+from assetproc.commands.exporting.tilesets import tilesets_by_image, update_tilesets
 from assetproc.diagnostics import Code, Diagnostic, UsageError, error, warning
 from assetproc.engines import EXPORTS
-from assetproc.engines.exporting.target import AllAssets, FileForAll, FileForEach, OneAsset
-from assetproc.files.paths import relative_prefix
+from assetproc.engines.exporting.target import FileForAll, FileForEach
+from assetproc.engines.exporting.updating import count_tiles
 from assetproc.files.sources import portable_name
-from assetproc.files.writing import read_regular, write_marked
 from assetproc.pipeline.measure import Measured
 from assetproc.pipeline.progress import Progress
 from assetproc.pipeline.run import Outcome, finish, measure_each, start
 from assetproc.pipeline.tally import Tally
 from assetproc.project.assets import Asset
-from assetproc.project.plan import Plan
+from assetproc.project.project import Project
 from assetproc.project.request import Request
-from assetproc.sidecar.records import Sidecar
-
-Target = FileForEach[Any] | FileForAll[Any]
 
 
 def export(request: Request, progress: Progress, name: str) -> Outcome:
-    out = request.destination
+    """Write new files in the request's destination."""
+    out, target, request = request.destination, load_target(name), _for_target(request, name)
     assert out
-    target = load_target(name)
-    check_format(request, name, target)
-    plan, tally = start(replace(request, defaults=dict(EXPORTS[name][1].defaults)))
-    assets = expressible(plan.assets, name, target.kinds, tally, progress)
-    if isinstance(target, FileForEach):
-        measure_each(assets, lambda each: write_one(target, out, each, progress), plan.project, tally, progress)
-    else:
-        _write_all(target, out, assets, plan, tally, progress)
+    if isinstance(target, FileForAll):
+        return _export_together(request, progress, name, target, out)
+    plan, tally = start(request)
+    assets = _expressible(plan.assets, name, tally, progress)
+    measure_each(assets, lambda each: _export_one(target, out, each, progress), plan.project, tally, progress)
     return finish(request, plan.assets, tally)
 
 
-def load_target(name: str) -> Target:
-    engine, _ = EXPORTS[name]
-    target: Target = engine.module("export").TARGETS[name]
-    return target
+def update(request: Request, progress: Progress, name: str, is_dry_run: bool) -> Outcome:
+    """Write each image's shapes into its tilesets. Given a destination, an image that has none gets new files there."""
+    (engine, entry), target, out = EXPORTS[name], load_target(name), request.destination
+    assert isinstance(target, FileForEach)
+    plan, tally = start(_for_target(request, name))
+    tilesets = tilesets_by_image(name, plan)
+    images: list[Measured] = []
+
+    def gather(measured: Measured) -> list[Diagnostic]:
+        if damaged := measured.asset.damaged_files:
+            message = f"its shapes are not written while '{portable_name(damaged[0].path)}' is damaged"
+            return [error(Code.UNWRITABLE, message)]
+        if measured.asset.path in tilesets:
+            images.append(measured)
+            return []
+        if out:
+            return [] if is_dry_run else _export_one(target, out, measured, progress)
+        remedy = f"add it to a tileset that has a file of its own in {engine.title}, give --out for a new one"
+        return not_exported([f"no tileset names it; {remedy}, or exclude it"])
+
+    assets = plan.assets
+    if entry.updates_whole_project and not out:
+        assets = [
+            each for each in assets if each.path in tilesets or (each.damaged_files and each.kind.name == "sprite")
+        ]
+        if plan.assets and not assets:
+            message = f"no tileset uses any of its images; make one in {engine.title}, or give --out for new files"
+            tally.note([warning(Code.NOT_EXPORTED, message, plan.project.paths[0])])
+    measure_each(_expressible(assets, name, tally, progress), gather, plan.project, tally, progress)
+
+    found, results = update_tilesets(name, sorted(images, key=lambda each: each.asset.path), tilesets, is_dry_run)
+    tally.note_each(found)
+    for path, updated in results.items():
+        changed = f"{'would change' if is_dry_run else 'changed'} {count_tiles(updated.changed_tiles)}"
+        progress.tell(path, "; ".join([changed, *updated.notes]))
+        for detail in updated.details:
+            progress.explain(path, detail)
+    return finish(request, plan.assets, tally)
 
 
-def check_format(request: Request, name: str, target: Target) -> None:
+def _for_target(request: Request, name: str) -> Request:
+    target = load_target(name)
     if "format" in request.settings and not (isinstance(target, FileForAll) and len(target.names) > 1):
         raise UsageError(f"{name} has only one format; leave out --format")
+    return replace(request, fbx_defaults=dict(EXPORTS[name][1].fbx_defaults))
 
 
-def expressible(
-    assets: list[Asset], name: str, kinds: tuple[str, ...], tally: Tally, progress: Progress
-) -> list[Asset]:
-    """The others are not even measured, so that a slow or broken model costs an export of sprites nothing."""
+def _expressible(assets: list[Asset], name: str, tally: Tally, progress: Progress) -> list[Asset]:
+    """Return the assets that the target can hold. The others are not measured, so they cost the export nothing."""
     kept = []
     for asset in assets:
         if not asset.settings.sidecar:
             progress.explain(asset.path, "not exported, because it has sidecar = false")
-        elif asset.kind.name not in kinds and asset.kind.name == "map":  # An engine loads its maps by itself.
+        elif asset.kind.name in EXPORTS[name][1].kinds:
+            kept.append(asset)
+        elif asset.kind.name == "map":  # An engine loads its maps by itself, so nothing is lost.
             progress.explain(asset.path, f"not exported, because the {name} export holds no maps")
-        elif asset.kind.name not in kinds:
+        else:
             message = f"the {name} export holds no {asset.kind.name}s; exclude it, or export it to another target"
             tally.note_asset(asset, [warning(Code.NOT_EXPORTED, message)])
-        else:
-            kept.append(asset)
     return kept
 
 
-def write_one(target: FileForEach[Any], out: str, measured: Measured, progress: Progress) -> list[Diagnostic]:
-    asset = measured.asset
-    folder = os.path.join(out, *asset.place.from_root.split("/"))
-    if asset.is_in_doubt and any(os.path.exists(folder + asset.name + ending) for ending in target.endings):
-        return []
-    files, omissions = target.render(seen_from(folder, measured))
-    found = not_exported(omissions)
-    for ending in target.endings:
-        path = folder + asset.name + ending
-        if ending in files:
-            found += _write(target, path, files[ending], progress)
-        elif target.mark.search(_previous(path)):
-            message = f"it gets no {ending} file as it is, so '{portable_name(path)}' is out of date; delete that"
-            found.append(warning(Code.NOT_EXPORTED, message))
-    return found
+def _export_one(target: FileForEach[Any], out: str, measured: Measured, progress: Progress) -> list[Diagnostic]:
+    found, _, leftovers = export_asset(target, out, measured, saving(progress))
+    return found + not_exported(
+        f"it no longer gets the file '{portable_name(path)}', which is out of date; delete that" for path in leftovers
+    )
 
 
-def seen_from(folder: str, measured: Measured) -> OneAsset[Any]:
-    """Return the asset as an exporter takes it, for a file that lies in that folder."""
-    asset, result = measured.asset, measured.result
-    path = relative_prefix(asset.place.source, folder) + asset.name
-    chosen = frozenset(result.chosen_frames)
-    return OneAsset(measured.record, asset.settings, path, result.is_tileset, result.has_clear_pixels, chosen)
+def _export_together(request: Request, progress: Progress, name: str, target: FileForAll[Any], out: str) -> Outcome:
+    project = Project(request)
+    if not project.states_root and (root := root_of_earlier_run(target, out, project)):
+        request = replace(request, settings={**request.settings, "root": root})
+    plan, tally = start(request)
+    assets = _expressible(plan.assets, name, tally, progress)
+    measured: dict[str, Measured] = {}
 
-
-def not_exported(omissions: Iterable[str]) -> list[Diagnostic]:
-    """Many frames may lose the same thing."""
-    return [warning(Code.NOT_EXPORTED, message) for message in dict.fromkeys(omissions)]
-
-
-def _write_all(
-    target: FileForAll[Any], out: str, assets: list[Asset], plan: Plan, tally: Tally, progress: Progress
-) -> None:
-    by_key: dict[str, Asset] = {}
-    for asset in assets:
-        if (first := by_key.setdefault(asset.from_root, asset)) is not asset:
-            message = f"its path and '{portable_name(first.path)}' differ only in how they are encoded; rename one"
-            tally.note_asset(asset, [warning(Code.NOT_EXPORTED, message)])
-    records: dict[str, Sidecar] = {}
-
-    def gather(measured: Measured) -> list[Diagnostic]:
-        if not measured.asset.is_in_doubt:  # Otherwise it keeps the entries that it has, as a failed asset does.
-            records[measured.asset.from_root] = measured.record
+    def gather(each: Measured) -> list[Diagnostic]:
+        measured[each.asset.path] = each
         return []
 
-    measure_each(list(by_key.values()), gather, plan.project, tally, progress)
-    failed = _failures(plan, by_key.keys() - records.keys())
-    settings = {key: asset.settings for key, asset in by_key.items()}
-    omissions: dict[str, list[str]] = {}
-    for format in plan.project.formats if len(target.names) > 1 else target.names:
-        path = os.path.join(out, target.names[format])
-        previous = _previous(path)
-        if previous and not assets:  # a mistyped path or glob should not cost the game its shapes
-            message = "there is nothing to export, so this is left as it was; check the paths, or delete it"
-            tally.note([warning(Code.NOT_EXPORTED, message, path)])
-            continue
-        try:
-            data, omissions = target.render(AllAssets(records, settings, format, previous, failed))
-        except MemoryError:
-            tally.note([error(Code.TOO_LARGE, "there is not enough memory for it; export fewer assets at once", path)])
-        else:
-            tally.note(_write(target, path, data, progress))
-    for key in omissions.keys() & records.keys():
-        tally.note_asset(by_key[key], not_exported(omissions[key]))
-
-
-def _failures(plan: Plan, unmeasured: set[str]) -> Callable[[str], bool]:
-    """Tells by its key whether an asset failed, or lies in a folder that could not be listed."""
-    prefixes = tuple(portable_name(relative_prefix(folder, plan.project.root)) for folder in plan.unlisted_sources)
-    return lambda key: key in unmeasured or key.startswith(prefixes)
-
-
-def _previous(path: str) -> bytes:
-    with contextlib.suppress(OSError):  # writing it will fail too, and say why
-        return read_regular(path) or b""
-    return b""
-
-
-def _write(target: Target, path: str, data: bytes, progress: Progress) -> list[Diagnostic]:
-    faults = write_marked(path, data, lambda old: bool(target.mark.search(old)))
-    if not faults:
-        progress.explain(path, "exported")
-    return faults
+    measure_each(assets, gather, plan.project, tally, progress)
+    existing = [path for path in shared_paths(target, out, project).values() if previous_bytes(path)]
+    if existing and not assets:  # A mistyped path or glob should not cost the game its shapes.
+        message = "there is nothing to export, so this is left as it was; check the paths, or delete it"
+        tally.note(warning(Code.NOT_EXPORTED, message, path) for path in existing)
+    else:
+        tally.note_each(export_together(target, out, plan, assets, measured, saving(progress)))
+    return finish(request, plan.assets, tally)

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import NamedTuple, NoReturn
 
 from assetproc.diagnostics import UsageError, missing_library
-from assetproc.files.sources import Stamp, stamp
+from assetproc.files.sources import Stamp, stamp_of
 from assetproc.pipeline.output.sidecars import output_paths
 from assetproc.pipeline.run import Outcome
 from assetproc.project.plan import make_plan
@@ -58,17 +58,12 @@ def _planned(request: Request) -> _Planned:
     except UsageError as fault:
         return _Planned(str(fault), set())
     unwanted = {asset.output(suffix) for asset in plan.assets for suffix in plan.unwanted.get(asset.path, ())}
-    work = plan.assets, plan.diagnostics, plan.project.prune, _stamps(asset.path for asset in plan.assets)
+    settings = plan.project.prune, plan.project.config.exports
+    work = plan.assets, plan.diagnostics, settings, _stamps(asset.path for asset in plan.assets)
     return _Planned(work, unwanted | plan.orphans.keys())
 
 
 def _stamps(paths: Iterable[str]) -> dict[str, Stamp | None]:
-    def stamp_of(path: str) -> Stamp | None:
-        try:
-            return stamp(path, os.stat(path))
-        except (OSError, ValueError):
-            return None
-
     return {path: stamp_of(path) for path in paths}
 
 

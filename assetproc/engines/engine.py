@@ -26,11 +26,13 @@ class Export(NamedTuple):
 
     name: str
     summary: str  # This is shown by --help.
+    kinds: tuple[str, ...]  # These are the kinds of asset that it can hold.
+    is_one_file: bool = False  # It writes one file for all the assets, and not files for each.
     can_update: bool = False  # The engine's `edit` module can write shapes into the user's own tilesets.
     # --update takes a whole game: it edits every tileset that uses an image, and passes over all other assets.
     updates_whole_project: bool = False
-    # These are settings that the target needs. They win over what the project states, and the config wins over them.
-    defaults: tuple[tuple[str, str], ...] = ()
+    # The target needs these settings for FBX files. They win over the project's, and the config wins over them.
+    fbx_defaults: tuple[tuple[str, str], ...] = ()
 
 
 FBX_IN_METRES_WITH_Y_UP = (("model.fbx_units", "m"), ("model.fbx_up", "y"))

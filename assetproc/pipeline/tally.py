@@ -17,6 +17,8 @@ _ABOUT_FRAMES = (Code.LOOKS_LIKE_SHEET, Code.GUESSED_GRID)
 _ONLY_WITH_A_SIDECAR = (*_ABOUT_FRAMES, Code.STRAY_MARKERS, Code.FAINT_PIXELS, Code.FAR_ORIGIN, Code.LOOSE_FIT)
 _UNREAD = (Code.UNREADABLE, Code.LFS_POINTER, Code.TOO_LARGE)
 
+Found = list[tuple[Asset | None, Diagnostic]]  # Each diagnostic comes with the asset that it is about, if any.
+
 
 class Tally:
     def __init__(self, project: Project, assets: int) -> None:
@@ -32,7 +34,7 @@ class Tally:
         self._diagnostics += [d for d in found if d.severity == "error" or d.code not in self._ignored]
 
     def note_asset(self, asset: Asset, found: Iterable[Diagnostic]) -> list[Diagnostic]:
-        """Record an asset's diagnostics, less the warnings that it ignores. Gives those that were kept."""
+        """Record an asset's diagnostics, except for the warnings that it ignores. Return those that were kept."""
         ignored = asset.settings.ignore + (() if asset.settings.sidecar else _ONLY_WITH_A_SIDECAR)
         ignored += _ABOUT_FRAMES if asset.is_in_doubt else ()  # The damaged file probably says how it is cut.
         kept = [
@@ -44,6 +46,13 @@ class Tally:
         if any(diagnostic.severity == "error" for diagnostic in kept):
             self._failed.add(asset.path)
         return kept
+
+    def note_each(self, found: Found) -> None:
+        for asset, diagnostic in found:
+            if asset:
+                self.note_asset(asset, [diagnostic])
+            else:
+                self.note([diagnostic])
 
     def report(self) -> Report:
         failing = ("error", "warning") if self._strict else ("error",)

@@ -31,7 +31,7 @@ class Project:
 
         is_one_folder = len(self.paths) == 1 and os.path.isdir(self.paths[0])
         root = run.root or (self.paths[0] if is_one_folder and not self.config.path else self.config.folder)
-        self.root = spelling.of(root)
+        self.root, self.states_root = spelling.of(root), bool(run.root or self.config.path)
         # The game's project files are looked for under this folder.
         self.home, self.states_home = run.project or self.config.folder, bool(run.project or self.config.path)
         if not os.path.isdir(self.home):
@@ -57,6 +57,8 @@ class Project:
             typed = compile_globs([_typed_glob(glob, self.root) for glob in request.exclude], "--exclude")
             bases = {os.path.abspath(base) for base in (self.config.folder, self.root, ".")}
             self._excludes += [(base, _only_inside(typed)) for base in bases]
+        # The command line leaves out some of the files that the config takes in.
+        self.is_narrowed = bool(request.exclude or self._overrides.keys() & {"include", "exclude"})
         self._takes_back = any(glob.startswith("!") for glob in (*run.exclude, *request.exclude))
         self._rules_for = index_globs([rule.globs for rule in self.config.rules])
         self._settings: dict[tuple[tuple[int, ...], Defaults], Settings] = {}
@@ -93,10 +95,13 @@ class Project:
     def settings_in(self, prefix: str) -> Callable[..., Settings]:
         """Return a function from the name of a file in that folder, and perhaps its Defaults, to its settings."""
         rules, start = self.config.rules, self.path_from_config(prefix)
+        for_fbx = tuple(self.request.fbx_defaults.items())
 
         def settings_of(name: str, defaults: Defaults = ()) -> Settings:
             path = start + name
             matching = [index for index in self._rules_for(path) if rules[index].matches(path)] if rules else ()
+            if for_fbx and name.lower().endswith(".fbx"):
+                defaults += for_fbx
             return self.settings_under(tuple(matching), defaults)
 
         return settings_of
@@ -107,7 +112,7 @@ class Project:
         if settings is None:
             settings = Settings()
             of_rules = (self.config.rules[index].values for index in rules)
-            for values in (dict(defaults), self.request.defaults, self.config.values, *of_rules, self._overrides):
+            for values in (dict(defaults), self.config.values, *of_rules, self._overrides):
                 settings = asset_settings(settings, values)
             self._settings[rules, defaults] = settings
         return settings
@@ -145,7 +150,7 @@ class Project:
                 yield warning(Code.UNUSED_RULE, f"{fault}; correct its match, or delete it", self.config.path or "")
 
     def _covers_configs_root(self) -> bool:
-        if self.request.exclude or self._overrides.keys() & {"include", "exclude"}:
+        if self.is_narrowed:
             return False
         root = self.config.values.get("root") or self.config.folder
         return any(relative_path(root, path) is not None for path in self.paths if os.path.isdir(path))

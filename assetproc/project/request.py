@@ -12,7 +12,7 @@ class Request(Struct, frozen=True, kw_only=True):
     paths: Sequence[str] = ()
     config: str | bool = True  # a file; or whether to look for one
     settings: Mapping[str, Any] = {}  # any keys of a config, not yet checked; they win over the config's
-    defaults: dict[str, Any] = {}  # These are an export's own settings, and the config wins over them.
+    fbx_defaults: dict[str, Any] = {}  # An export needs these settings for FBX files, and the config wins over them.
     exclude: Sequence[str] = ()
     log: bool = False
     jobs: int | None = None

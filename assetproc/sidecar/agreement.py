@@ -12,7 +12,7 @@ import msgspec
 from assetproc.sidecar.codec import Format, is_simple_shape
 from assetproc.sidecar.records import Sidecar
 
-_RELATIVE_TOLERANCE = 4 * 2.0**-23  # a few rounding errors of a 32-bit float
+RELATIVE_TOLERANCE = 4 * 2.0**-23  # a few rounding errors of a 32-bit float
 _LONGEST_VALUE = 60  # A message shows at most this many characters of a value.
 # For each list of records: the word for one item in a message, and the key that holds the item's name.
 _RECORD_LISTS = {
@@ -53,7 +53,7 @@ def _difference(found: Any, expected: Any, key: str, tolerance: float | None) ->
     if tolerance is None and not _is_compound(expected):
         # Scale the tolerance by the shape's largest number, since a coordinate near zero inherits the rounding error of
         # the larger ones.
-        tolerance = _RELATIVE_TOLERANCE * max(map(abs, _floats_in(expected)), default=0)
+        tolerance = RELATIVE_TOLERANCE * max(map(abs, _floats_in(expected)), default=0)
     if isinstance(expected, dict) and isinstance(found, dict):
         prefix = key and f"{key}."
         if unmatched := sorted(map(str, found.keys() ^ expected.keys())):

@@ -3,5 +3,14 @@
 from assetproc.engines.engine import Engine, Export
 
 ENGINE = Engine(
-    "bundle", "a bundle", exports=(Export("bundle", "bounds.bundle.json or .msgpack: every sidecar in one file"),)
+    "bundle",
+    "a bundle",
+    exports=(
+        Export(
+            "bundle",
+            "bounds.bundle.json or .msgpack: every sidecar in one file",
+            ("sprite", "model", "map"),
+            is_one_file=True,
+        ),
+    ),
 )

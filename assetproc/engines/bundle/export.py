@@ -9,7 +9,7 @@ from assetproc.sidecar.records import Bundle, Sidecar
 
 
 def render(assets: AllAssets[Sidecar]) -> Gathered:
-    kept = {path: record for path, record in _assets_in(assets.previous).items() if assets.failed(path)}
+    kept = {path: record for path, record in _assets_in(assets.previous).items() if assets.is_kept(path)}
     records = dict(sorted((kept | assets.records).items()))
     return Gathered(encode(Bundle(assetproc=FORMAT_VERSION, assets=records), assets.format), {})
 
@@ -24,9 +24,9 @@ def _assets_in(data: bytes) -> dict[str, Sidecar]:
 
 TARGETS = {
     "bundle": FileForAll(
-        kinds=("sprite", "model", "map"),
         names={"json": "bounds.bundle.json", "msgpack": "bounds.bundle.msgpack"},
         mark=re.compile(rb'"assetproc":\s*\d+,\s*"kind":\s*"bundle"|\xa9assetproc.\xa4kind\xa6bundle', re.DOTALL),
         render=render,
+        assets_in=_assets_in,
     )
 }

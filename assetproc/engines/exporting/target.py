@@ -1,4 +1,4 @@
-"""What an exporter is: a pure function from records to bytes, and the mark by which its files are known again."""
+"""The interface of an export target: a pure function from records to bytes, and a mark that identifies its files."""
 
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -24,41 +24,40 @@ class OneAsset(NamedTuple, Generic[Record]):
 
 
 class Rendered(NamedTuple):
-    files: dict[str, bytes]  # by ending. There are none if the target can express nothing of the asset
-    omissions: Sequence[str] = ()  # each says what was left out, and what to do
+    files: dict[str, bytes]  # The keys are suffixes. There are none if the target can hold nothing of the asset.
+    omissions: Sequence[str] = ()  # Each says what was left out, and what to do.
 
 
 class FileForEach(NamedTuple, Generic[Record]):
     """A target that writes files for each asset."""
 
-    kinds: tuple[str, ...]
-    endings: tuple[str, ...]
+    suffixes: tuple[str, ...]  # A file's name is its asset's name with one of these added.
     mark: re.Pattern[bytes]
     render: Callable[[OneAsset[Record]], Rendered]
 
 
 class AllAssets(NamedTuple, Generic[Record]):
-    """Assets go by their paths from the root."""
+    """What goes into one shared file. The key of an asset is its path from the root."""
 
     records: dict[str, Record]
     settings: dict[str, Settings]
     format: Format
-    previous: bytes  # the file that is being replaced, which may be damaged or have no bytes
-    failed: Callable[[str], bool]  # such an asset keeps what the previous file holds for it
+    previous: bytes  # This is the file that is being replaced. It may be damaged or empty.
+    is_kept: Callable[[str], bool]  # This tells whether an asset keeps the entries that the previous file has for it.
 
 
 class Gathered(NamedTuple):
     data: bytes
-    omissions: dict[str, list[str]]  # by asset
+    omissions: dict[str, list[str]]  # The keys are those of the assets.
 
 
 class FileForAll(NamedTuple, Generic[Record]):
     """A target that writes one file for all the assets, or one in each of several formats."""
 
-    kinds: tuple[str, ...]
     names: dict[Format, str]
     mark: re.Pattern[bytes]
     render: Callable[[AllAssets[Record]], Gathered]
+    assets_in: Callable[[bytes], Collection[str]]  # This returns the keys of the assets that a file holds.
 
 
 class Updated(NamedTuple):

@@ -5,5 +5,12 @@ from assetproc.engines.engine import FBX_IN_METRES_WITH_Y_UP, Engine, Export
 ENGINE = Engine(
     "gltf",
     "glTF",
-    exports=(Export("gltf", "tank.glb.collision.glb: meshes named as colliders", defaults=FBX_IN_METRES_WITH_Y_UP),),
+    exports=(
+        Export(
+            "gltf",
+            "tank.glb.collision.glb: meshes named as colliders",
+            kinds=("model",),
+            fbx_defaults=FBX_IN_METRES_WITH_Y_UP,
+        ),
+    ),
 )

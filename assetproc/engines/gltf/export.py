@@ -15,7 +15,7 @@ from assetproc.engines.exporting.target import FileForEach, OneAsset, Rendered
 from assetproc.engines.node_names import bare_name, role_of
 from assetproc.sidecar.models import Hull, MeshCollider, Model
 
-_ENDING = ".collision.glb"
+_SUFFIX = ".collision.glb"
 # Unreal reads the start of a name, and Godot the end. Unreal has no mark for triangles.
 _NAMES = {
     "box": "UBX_{}-convcolonly",
@@ -43,7 +43,7 @@ def render(asset: OneAsset[Model]) -> Rendered:
         name = _NAMES[shape.kind if shape.role == "collider" else "hull"].format(f"{owner}_{counts[owner]:02}")
         counts[owner] += 1
         nodes.append({"name": name, "mesh": len(nodes), "extras": {shape.role: shape.kind}})
-    return Rendered({_ENDING: _glb(nodes, [as_mesh(shape.solid) for shape in shapes])}, omissions)
+    return Rendered({_SUFFIX: _glb(nodes, [as_mesh(shape.solid) for shape in shapes])}, omissions)
 
 
 def _name_of_whole(model: Model) -> str:
@@ -94,7 +94,5 @@ def _container(tree: dict[str, Any], buffer: bytes) -> bytes:
 
 
 TARGETS = {
-    "gltf": FileForEach(
-        kinds=("model",), endings=(_ENDING,), mark=re.compile(rb'\{"asset":\{"generator":"assetproc"'), render=render
-    )
+    "gltf": FileForEach(suffixes=(_SUFFIX,), mark=re.compile(rb'\{"asset":\{"generator":"assetproc"'), render=render)
 }

@@ -15,14 +15,16 @@ ENGINE = Engine(
         Export(
             "godot",
             "hero.png.tscn, tank.glb.tscn, tiles.png.tres: a body or a TileSet",
-            defaults=FBX_IN_METRES_WITH_Y_UP,
+            kinds=("sprite", "model"),
+            fbx_defaults=FBX_IN_METRES_WITH_Y_UP,
         ),
         Export(
             "godot4",
             "the same for Godot 4, or shapes in your own TileSet",
             can_update=True,
             updates_whole_project=True,
-            defaults=FBX_IN_METRES_WITH_Y_UP,
+            kinds=("sprite", "model"),
+            fbx_defaults=FBX_IN_METRES_WITH_Y_UP,
         ),
     ),
 )

@@ -43,7 +43,7 @@ class _Body(Struct, kw_only=True, rename="camel"):
 
 
 def render(assets: AllAssets[Sprite]) -> Gathered:
-    bodies = [body for body in _bodies_in(assets.previous) if assets.failed(body.source)]
+    bodies = [body for body in _bodies_in(assets.previous) if assets.is_kept(body.source)]
     omissions: dict[str, list[str]] = defaultdict(list)
     for path, sprite in assets.records.items():
         for frame in without_shape_slices(sprite, assets.settings[path].sprite).frames:
@@ -191,9 +191,9 @@ def _bodies_in(data: bytes) -> list[_Body]:
 
 TARGETS = {
     "phaser": FileForAll(
-        kinds=("sprite",),
         names={"json": "shapes.phaser.json"},
         mark=re.compile(rb'"generator_info":\s*"Written by assetproc"'),
         render=render,
+        assets_in=lambda data: [body.source for body in _bodies_in(data)],
     )
 }

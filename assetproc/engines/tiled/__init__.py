@@ -43,5 +43,5 @@ ENGINE = Engine(
             is_tileset=True,
         ),
     ),
-    exports=(Export("tiled", "hero.png.tsx: a tileset with collision objects", can_update=True),),
+    exports=(Export("tiled", "hero.png.tsx: a tileset with collision objects", ("sprite",), can_update=True),),
 )

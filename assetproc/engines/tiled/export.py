@@ -94,8 +94,4 @@ def _as_file(path: str) -> str:
     return f"./{path}" if ":" in path.partition("/")[0] and not os.path.isabs(path) else path
 
 
-TARGETS = {
-    "tiled": FileForEach(
-        kinds=("sprite",), endings=(".tsx",), mark=re.compile(f"<!-- {NOTICE} -->".encode()), render=render
-    )
-}
+TARGETS = {"tiled": FileForEach(suffixes=(".tsx",), mark=re.compile(f"<!-- {NOTICE} -->".encode()), render=render)}

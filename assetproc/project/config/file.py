@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from assetproc.diagnostics import UsageError
+from assetproc.engines import EXPORTS
 from assetproc.files.listing import Listings
 from assetproc.files.paths import prefix_of
 from assetproc.project.config.globs import Matcher, compile_globs
@@ -19,11 +20,20 @@ class Rule(NamedTuple):
     values: Values
 
 
+class ExportTable(NamedTuple):
+    """One [[export]]. It has either a folder to write in, or `update`."""
+
+    target: str
+    out: str | None
+    update: bool
+
+
 class Config(NamedTuple):
     path: str | None  # None stands for no config: the defaults, and the current folder
     values: Values
     rules: list[Rule]
     text: str = ""
+    exports: tuple[ExportTable, ...] = ()
 
     @property
     def folder(self) -> str:
@@ -87,16 +97,35 @@ def parse_config(text: str, path: str) -> Config:
         tree = tomllib.loads(text)
     except (ValueError, RecursionError) as fault:
         raise UsageError(f"{path}: not valid TOML: {fault}; correct it (write paths with /)") from None
-    rules = tree.pop("rule", [])
-    if not isinstance(rules, list) or not all(isinstance(rule, dict) for rule in rules):
-        raise UsageError(f"{path}: 'rule' is a list of tables; head each one with [[rule]]")
+    rules, exports = (_pop_tables(tree, name, path) for name in ("rule", "export"))
     folder = os.path.dirname(path)
     return Config(
         path,
         checked(tree, path, folder),
         [_rule(rule, f"{path}: rule {number}", folder) for number, rule in enumerate(rules, 1)],
         text,
+        tuple(_export(table, f"{path}: export {number}", folder) for number, table in enumerate(exports, 1)),
     )
+
+
+def _pop_tables(tree: dict[str, Any], name: str, path: str) -> list[dict[str, Any]]:
+    tables = tree.pop(name, [])
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise UsageError(f"{path}: '{name}' is a list of tables; head each one with [[{name}]]")
+    return tables
+
+
+def _export(table: dict[str, Any], where: str, folder: str) -> ExportTable:
+    target, update = table.pop("target", None), table.pop("update", False)
+    if unknown := table.keys() - {"out"}:
+        raise UsageError(f"{where}: unknown key '{min(unknown)}'; an export takes target, and either out or update")
+    if not isinstance(target, str) or target not in EXPORTS:
+        raise UsageError(f"{where}: 'target' must be one of {', '.join(EXPORTS)}")
+    if not isinstance(update, bool) or update == ("out" in table):
+        raise UsageError(f'{where}: give either a folder, as in out = "collision", or update = true')
+    if update and not EXPORTS[target][1].can_update:
+        raise UsageError(f"{where}: {target} cannot update your own files; give it a folder with out")
+    return ExportTable(target, checked(table, where, folder).get("out"), update)
 
 
 def _rule(table: dict[str, Any], where: str, folder: str) -> Rule:

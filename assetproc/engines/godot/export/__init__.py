@@ -43,7 +43,7 @@ def _is_set(settings: SpriteSettings, key: str) -> bool:
 
 def _target(version: Version) -> FileForEach[Sprite | Model]:
     mark = re.compile(f"; {NOTICE}".encode())
-    return FileForEach(("sprite", "model"), (".tscn", ".tres"), mark, partial(render, version))
+    return FileForEach((".tscn", ".tres"), mark, partial(render, version))
 
 
 TARGETS = {"godot": _target(3), "godot4": _target(4)}

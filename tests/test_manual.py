@@ -80,7 +80,7 @@ def test_links_lead_somewhere_and_configs_are_valid(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
     for snippet in snippets(page, "toml"):
         config = parse_config(snippet, page)
-        assert config.values or config.rules
+        assert config.values or config.rules or config.exports
 
 
 def test_the_pages_that_the_code_names_exist():

@@ -4,7 +4,7 @@ import os
 
 from msgspec.structs import replace
 
-from assetproc.commands.exporting.listed import ListedExports
+from assetproc.commands.exporting import listed_exports
 from assetproc.diagnostics import Code, Diagnostic
 from assetproc.files.writing import delete_temporaries
 from assetproc.pipeline.measure import Measured
@@ -21,8 +21,10 @@ from assetproc.project.request import Request
 
 def build(request: Request, progress: Progress) -> Outcome:
     plan, tally = start(request)
-    if ListedExports(plan, tally, progress).update_tilesets():
+    exports = listed_exports(plan, tally, progress)
+    if exports and exports.update_tilesets():
         plan = make_plan(Project(request))  # A tileset's shapes matter to the maps that use it.
+        exports = listed_exports(plan, tally, progress)
     project = plan.project
     results: dict[str, Measured] = {}
 
@@ -36,18 +38,11 @@ def build(request: Request, progress: Progress) -> Outcome:
         return kept
 
     def write(measured: Measured) -> list[Diagnostic]:
-        if project.config.exports:
+        if exports:
             results[measured.asset.path] = measured
         unwanted = plan.unwanted.get(measured.asset.path)
         found = prune_or_warn(unwanted_faults(measured, unwanted, stamps, "warning")) if unwanted else []
-        for suffix in measured.asset.suffixes:
-            if request.force and not measured.asset.is_in_doubt:
-                found += write_output(measured, suffix, stamps)
-            elif mismatch := find_mismatch(measured, suffix, stamps):
-                found += write_output(measured, suffix, stamps)
-                if not measured.reason:
-                    progress.explain(measured.asset.output(suffix), f"written again, because it was {mismatch.code}")
-        return found
+        return found + _write_outputs(measured, request.force, stamps, progress)
 
     tally.note(replace(fault, severity="warning") for fault in plan.unlisted_outputs)  # Only orphans can be missed.
     delete_temporaries(path for path in plan.temporaries if not is_behind_link(path, plan.linked))
@@ -55,10 +50,23 @@ def build(request: Request, progress: Progress) -> Outcome:
         files_read = measure_each(plan.assets, write, project, tally, progress, project.formats)
     orphans = {path: lost for path, lost in plan.orphans.items() if project.prune or not _is_ignored(lost, project)}
     tally.note(prune_or_warn(orphan_faults(orphans, "warning")))
-    tally.note(prune_or_warn(ListedExports(plan, tally, progress).write_files(results, "warning")))
+    if exports:
+        tally.note(prune_or_warn(exports.write_files(results, "warning")))
     if request.depfile:
         write_depfile(request.depfile, plan.assets, files_read, project.config.path, project.paths, tally)
     return finish(request, plan.assets, tally, files_read)
+
+
+def _write_outputs(measured: Measured, force: bool, stamps: OutputStamps, progress: Progress) -> list[Diagnostic]:
+    found = []
+    for suffix in measured.asset.suffixes:
+        if force and not measured.asset.is_in_doubt:
+            found += write_output(measured, suffix, stamps)
+        elif mismatch := find_mismatch(measured, suffix, stamps):
+            found += write_output(measured, suffix, stamps)
+            if not measured.reason:
+                progress.explain(measured.asset.output(suffix), f"written again, because it was {mismatch.code}")
+    return found
 
 
 def _is_ignored(lost_asset: str, project: Project) -> bool:

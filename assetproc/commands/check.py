@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import Any
 
-from assetproc.commands.exporting.listed import ListedExports
+from assetproc.commands.exporting import listed_exports
 from assetproc.diagnostics import Code, Diagnostic, error
 from assetproc.files.sources import folded_name
 from assetproc.kinds.jobs import AssetSpec
@@ -27,6 +27,7 @@ from assetproc.settings import Settings
 def check(request: Request, progress: Progress, sidecars: bool) -> Outcome:
     plan, tally = start(request, no_assets="error")
     project = plan.project
+    exports = listed_exports(plan, tally, progress, is_check=True)
     results: dict[str, Measured] = {}
     file_rules: list[tuple[Asset, str]] = []
 
@@ -37,7 +38,7 @@ def check(request: Request, progress: Progress, sidecars: bool) -> Outcome:
 
     def judge_with_outputs(measured: Measured) -> list[Diagnostic]:
         asset, found = measured.asset, judge_asset(measured)
-        if project.config.exports:
+        if exports:
             results[asset.path] = measured
         unwanted = unwanted_faults(measured, plan.unwanted.get(asset.path, ()), stamps, "error")
         found += [with_remedy(fault, plan.linked) for fault in unwanted]
@@ -50,9 +51,10 @@ def check(request: Request, progress: Progress, sidecars: bool) -> Outcome:
         with OutputStamps(project.cache_dir, output_paths(plan.assets)) as stamps:
             measure_each(plan.assets, judge_with_outputs, project, tally, progress, project.formats)
         tally.note(plan.unlisted_outputs)
-        exports = ListedExports(plan, tally, progress, is_check=True)
-        exports.update_tilesets()
-        orphans = orphan_faults(plan.orphans, "error") + exports.write_files(results, "error")
+        orphans = orphan_faults(plan.orphans, "error")
+        if exports:
+            exports.update_tilesets()
+            orphans += exports.write_files(results, "error")
         tally.note(with_remedy(orphan, plan.linked) for orphan in orphans)
     else:
         measure_each(plan.assets, judge_asset, project, tally, progress)

@@ -2,7 +2,7 @@
 
 import os
 
-from assetproc.commands.exporting.listed import ListedExports
+from assetproc.commands.exporting import listed_exports
 from assetproc.diagnostics import Code, warning
 from assetproc.pipeline.output.orphans import delete, is_behind_link
 from assetproc.pipeline.progress import Progress
@@ -16,7 +16,8 @@ def clean(request: Request, progress: Progress, dry_run: bool) -> Outcome:
     tally.note(plan.unlisted_outputs)
     outputs = [asset.output(suffix) for asset in plan.assets for suffix in BUILD_SUFFIXES]
     found = [path for path in outputs if os.path.isfile(path) or os.path.islink(path)]
-    found += ListedExports(plan, tally, progress).files_to_clean(dry_run)
+    if exports := listed_exports(plan, tally, progress):
+        found += exports.files_to_clean(dry_run)
     for path in sorted([*found, *plan.orphans, *plan.temporaries]):
         if is_behind_link(path, plan.linked):
             tally.note(

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,7 @@ def imported(game, *arguments):
 
 SPY = """
 import sys
+import time
 log = open("imports", "a", buffering=1)
 sys.addaudithook(lambda event, arguments: event == "import" and log.write(arguments[0] + "\\n"))
 """
@@ -38,6 +40,18 @@ def test_sprites_import_no_model_library_and_a_cached_run_no_numpy(game):
     assert not modules & {"trimesh", "scipy", "ufbx", "rich", "pathspec"}
     (game / "imports").unlink()
     assert "numpy" not in imported(game, "build", ".")
+
+
+def test_exports_that_are_current_import_no_numpy(game):
+    game.write("a.png", png("#. ##"))
+    game.write("a.tsx", '<tileset tilewidth="2" tileheight="2"><image source="a.png"/></tileset>')
+    tables = ["target = 'tiled'\nupdate = true", *(f"target = '{name}'\nout = 'out'" for name in ("godot4", "phaser"))]
+    game.write("assetproc.toml", "".join(f"[[export]]\n{table}\n" for table in tables))
+    for _ in range(2):
+        game.run("build", "--strict")
+        time.sleep(0.05)  # A file that has only just been written is not yet trusted by its stamp.
+    game.run("build")
+    assert "numpy" not in imported(game, "build")
 
 
 def test_the_script_and_the_module_are_the_same_program(game):

@@ -77,11 +77,8 @@ def test_the_guide_gives_the_sample_its_shapes(sample):
 @pytest.mark.engine
 @pytest.mark.slow
 def test_the_hero_climbs_and_strikes_and_the_crate_comes_to_rest(sample, tmp_path_factory):
-    config = (sample / "assetproc.toml").read_text()
-    sample.write("assetproc.toml", config[config.index("[[rule]]") :])
     sample.run("runtime", "godot", "--out", "addons/assetproc")
     sample.run("build", "--strict")
-    sample.run("export", "godot4", "--update", "--strict")
     import_project()
 
     pack = export_pack(tmp_path_factory.mktemp("pack"), ["platformer.tscn", "yard.tscn"])

@@ -149,7 +149,7 @@ class ListedExports(NamedTuple):
 
     def _write_each(self, number: int, table: ExportTable, results: list[Measured]) -> dict[str, str]:
         """Return the files that their assets no longer get, each with the reason."""
-        orphans = {}
+        orphans: dict[str, str] = {}
         with ExportMemory(self.plan.project.cache_dir, number, [each.asset.path for each in results]) as memory:
             for measured in results:
                 asset = measured.asset

@@ -67,7 +67,7 @@ def references(path: str, linked: dict[str, tuple[Summary, GodotProject]]) -> It
     elif summary.imported and summary.imported.scale is not None:
         yield Reference(os.path.splitext(path)[0], model_use(scale=summary.imported.scale))
     elif _is_project_file(path):  # Godot converts every FBX to metres with Y up.
-        yield Reference(os.path.join(project.root, "*.fbx"), model_use(fbx_units="m", fbx_up="y"))
+        yield Reference(os.path.join(project.root, "*.fbx"), model_use(fbx_units="m", fbx_up="y", pose="posed"))
 
 
 def _is_project_file(path: str) -> bool:

@@ -30,6 +30,7 @@ bench: $(VENV)/.has-bench
 	$(BIN)/python benchmarks/named_shapes.py
 	$(BIN)/python benchmarks/fit_models.py --volumes obb,hull
 	$(BIN)/python benchmarks/colliders.py
+	$(BIN)/python benchmarks/queries.py
 
 fixtures: $(VENV)/.has-test
 	$(BIN)/python fixtures/draw_sprites.py

@@ -215,6 +215,7 @@ print(json.dumps([path, game.hero.right - game.hero.left, game.hero.top - game.h
 """
 
 
+@pytest.mark.engine
 def test_the_arcade_hero_runs_over_the_hills_and_back(folder):
     """arcade pins an old pymunk, so it has an environment of its own, which also has msgspec."""
     python = Path(needs("arcade")).resolve().with_name("python")

@@ -20,7 +20,7 @@ def test_each_asset_gets_a_picture_and_no_sidecar(sample_game):
     done = sample_game.run("preview", "assets")
     assert done.stderr == ""
     assert done.stdout.replace("\\", "/").endswith("Open assetproc-preview/index.html in a browser.\n")
-    assets = [name for name in before if not name.endswith((".toml", ".boxes.png"))]
+    assets = [name for name in before if not name.endswith((".toml", ".tsx", ".boxes.png"))]
     pictures = {f"{name}.preview.{ending}" for name in assets for ending in ("png", "js")}
     assert sample_game.files("assetproc-preview").keys() == pictures | {"index.html"}
     assert sample_game.files("assets") == before

@@ -1,4 +1,4 @@
-"""What assetproc says when something is wrong. The codes are stable; docs/diagnostics.md explains each."""
+"""Errors and warnings. Their codes are stable, and docs/diagnostics.md explains each."""
 
 import re
 from enum import StrEnum
@@ -32,7 +32,7 @@ class Code(StrEnum):
     NOT_POSED = "not-posed"
     BAD_COLLIDER = "bad-collider"
     BAD_ANIMATION = "bad-animation"
-    # The folder and the outputs.
+    # Something is wrong with the folder or the outputs.
     NOT_AN_ASSET = "not-an-asset"
     NO_ASSETS = "no-assets"
     CASE_COLLISION = "case-collision"
@@ -42,7 +42,7 @@ class Code(StrEnum):
     STALE = "stale"
     ORPHAN = "orphan"
     UNUSED_RULE = "unused-rule"
-    # One for each check.* setting.
+    # There is one of these for each check.* setting.
     MAX_FILE_KB = "max-file-kb"
     MAX_IMAGE_SIZE = "max-image-size"
     POWER_OF_TWO = "power-of-two"
@@ -62,7 +62,7 @@ class Code(StrEnum):
 
 
 class Diagnostic(Struct, frozen=True):
-    """One fault. Its message says what is wrong, then what to do."""
+    """One error or warning. Its message says what is wrong, and then what to do."""
 
     path: str
     severity: Severity
@@ -74,7 +74,7 @@ class Diagnostic(Struct, frozen=True):
 
 
 def warning(code: Code, message: str, path: str = "") -> Diagnostic:
-    """Code that measures an asset leaves the path out: the pipeline knows how the user spelt it."""
+    """Make a warning. Code that measures an asset leaves out the path, and the pipeline adds it."""
     return Diagnostic(path, "warning", code, message)
 
 
@@ -83,7 +83,7 @@ def error(code: Code, message: str, path: str = "") -> Diagnostic:
 
 
 class AssetError(Exception):
-    """One asset fails, and the run goes on."""
+    """Raised when one asset fails. The run goes on with the others."""
 
     def __init__(self, code: Code, message: str, path: str = "") -> None:
         """`path` names the file that is to blame, if it is not simply the asset."""
@@ -92,11 +92,11 @@ class AssetError(Exception):
 
 
 class UsageError(Exception):
-    """The paths, options or config are wrong, so nothing was done."""
+    """Raised when the paths, the options or the config are wrong, so that nothing can be done."""
 
 
 def missing_library(purpose: str, extra: str) -> AssetError:
-    """The error for work that needs one of the package's optional extras."""
+    """Return the error for work that needs one of the package's optional extras."""
     return AssetError(
         Code.MISSING_READER,
         f"{purpose} needs the '{extra}' extra; run pip install \".[{extra}]\" in assetproc's source folder",
@@ -104,9 +104,9 @@ def missing_library(purpose: str, extra: str) -> AssetError:
 
 
 _UNPRINTABLE = (
-    *(*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029),  # controls and line separators
-    *(0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)),  # these reorder the text around them
-    *(*range(0xD800, 0xE000), 0xFFFE, 0xFFFF),  # no characters, such as the stand-ins for bytes that are not UTF-8
+    *(*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029),  # These are control characters and line separators.
+    *(0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)),  # These reorder the text around them.
+    *(*range(0xD800, 0xE000), 0xFFFE, 0xFFFF),  # These are not characters. Some stand for bytes that are not UTF-8.
 )
 # GitHub obeys a line that starts with "::". Both GitHub and Azure obey "##[" or "##vso[" anywhere in a line.
 _CI_COMMAND = r"^\s*:(?=:)|#(?=#(vso)?\[)"

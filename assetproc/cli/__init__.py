@@ -30,7 +30,7 @@ from assetproc.diagnostics import UsageError
 )
 @click.version_option(__version__, prog_name="assetproc", message="%(prog)s %(version)s")
 def assetproc() -> None:
-    """Work out the collision shapes of a game's sprites and 3D models, and write them as sidecar files.
+    """Work out the collision shapes of a game's sprites, maps and 3D models, and write them as sidecar files.
 
     Start with: assetproc build assets/
 
@@ -39,8 +39,10 @@ def assetproc() -> None:
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # a run makes many small records and no cycles, so frequent collections only cost
-    if sys.getfilesystemencoding() == "ascii":  # the C locale with UTF-8 turned off, in which no accented path opens
+    # A run makes many small records and no cycles, so collecting often would only waste time.
+    gc.set_threshold(100_000)
+    # In the C locale with UTF-8 turned off, no path with an accent could be opened.
+    if sys.getfilesystemencoding() == "ascii":
         os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "assetproc", *sys.argv[1:]])
     reopen_standard_streams()
     status = run(sys.argv[1:])

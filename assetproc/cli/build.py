@@ -1,4 +1,4 @@
-"""assetproc build."""
+"""The options of `assetproc build`."""
 
 from typing import TYPE_CHECKING, Unpack
 
@@ -24,9 +24,9 @@ if TYPE_CHECKING:
 @options.log
 @options.reporting
 def build(watch: bool, **shared: Unpack[options.Options]) -> int:
-    """Write a sidecar of collision shapes for each sprite and model.
+    """Write a sidecar of collision shapes for each sprite, map and model, and the exports that the config lists.
 
-    A PATH is a folder or a file; with none, the config's root is built. hero.png gets hero.png.bounds.json.
+    A PATH is a folder or a file. With no PATH, the config's root is built. hero.png gets hero.png.bounds.json.
     """
     from assetproc.commands.build import build
 
@@ -42,7 +42,7 @@ def build(watch: bool, **shared: Unpack[options.Options]) -> int:
     def build_again() -> "Outcome | None":
         try:
             return build_once()[0]
-        except UsageError as fault:  # a config that is half edited must not end the watch
+        except UsageError as fault:  # A config that is half edited must not end the watch.
             print_usage_error(fault)
             return None
         finally:

@@ -1,4 +1,4 @@
-"""assetproc check."""
+"""The options of `assetproc check`."""
 
 from typing import Unpack
 
@@ -16,9 +16,9 @@ from assetproc.cli import options
 @options.log
 @options.reporting
 def check(no_sidecars: bool, **shared: Unpack[options.Options]) -> int:
-    """Fail on a bad asset, a broken check.* rule, or a sidecar that is missing, stale or orphaned.
+    """Fail on a bad asset, a broken check.* rule, or a sidecar or export that is missing, out of date or orphaned.
 
-    Changes no output. Give it the options that the build was given.
+    It changes no output. Give it the same options as the build.
     """
     from assetproc.commands.check import check
 

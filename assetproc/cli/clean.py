@@ -1,4 +1,4 @@
-"""assetproc clean."""
+"""The options of `assetproc clean`."""
 
 from typing import Unpack
 

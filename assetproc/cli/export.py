@@ -1,4 +1,4 @@
-"""assetproc export."""
+"""The options of `assetproc export`."""
 
 from typing import Unpack
 

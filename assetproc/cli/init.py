@@ -1,4 +1,4 @@
-"""assetproc init."""
+"""The options of `assetproc init`, and what it prints."""
 
 import click
 

@@ -50,7 +50,7 @@ class Options(TypedDict, total=False):
 
 
 class Path(click.Path):
-    """One that may start with ~, which Windows shells leave to the program."""
+    """A path that may start with ~, which Windows shells do not expand."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         return super().convert(value if os.path.lexists(value) else os.path.expanduser(value), param, ctx)
@@ -141,7 +141,7 @@ def terminal_for(options: Options) -> Terminal:
 
 
 def request_from(options: Options, destination: str | None = None) -> "Request":
-    """From whichever of the shared options the command has."""
+    """Make a Request from whichever of the shared options the command has."""
     from assetproc.project.config.values import parse_assignment
     from assetproc.project.request import Request
 
@@ -182,7 +182,7 @@ def request_from(options: Options, destination: str | None = None) -> "Request":
 
 
 def _is_path_argument(word: str) -> bool:
-    """Whether the word after --log is something to build, as in `assetproc build --log assets/`."""
+    """Tell whether the word after --log is something to build, as in `assetproc build --log assets/`."""
     from assetproc.project.file_names import asset_kind, source_of
 
     return word.endswith(("/", os.sep)) or os.path.isdir(word) or bool(asset_kind(word) or source_of(word))

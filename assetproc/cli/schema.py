@@ -1,4 +1,4 @@
-"""assetproc schema."""
+"""The `assetproc schema` command."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""assetproc show."""
+"""The options of `assetproc show`, and what it prints."""
 
 from typing import Unpack
 
@@ -17,8 +17,8 @@ from assetproc.diagnostics import UsageError, printable
 def show(file: str, as_json: bool, **shared: Unpack[options.Options]) -> int:
     """Print FILE's frames and named shapes, its layers, or its geometries, colliders, clips and bones.
 
-    An asset is measured as build would measure it, and no sidecar is written. A sidecar or a bundle, in
-    JSON or msgpack, is shown as it stands.
+    An asset is measured as build would measure it, and no sidecar is written. A sidecar or a bundle, in JSON or
+    msgpack, is shown as it is.
     """
     from assetproc.commands.show import is_asset, load_sidecar, measure_asset
     from assetproc.sidecar.codec import encode

@@ -1,4 +1,4 @@
-"""Standard output and error: always UTF-8, and of no consequence to the work if nobody reads them."""
+"""Sets up standard output and error, so that they are always UTF-8 and the work goes on if nobody reads them."""
 
 import errno
 import io
@@ -8,13 +8,14 @@ from typing import Any, TextIO
 
 
 class _Pipe(io.FileIO):
-    """Drops what is written once the reader has gone."""
+    """A stream that discards what is written to it once its reader has gone."""
 
     def write(self, data: Any, /) -> int:
         try:
             return super().write(data)
         except OSError as fault:
-            if isinstance(fault, ConnectionError) or fault.errno in (errno.EINVAL, errno.EBADF):  # Windows says EINVAL
+            # Windows reports a closed pipe as EINVAL.
+            if isinstance(fault, ConnectionError) or fault.errno in (errno.EINVAL, errno.EBADF):
                 return len(data)
             raise
 
@@ -24,7 +25,7 @@ def reopen_standard_streams() -> None:
 
 
 def _reopened(stream: TextIO | None) -> TextIO:
-    if stream is None:  # it was closed before the program started
+    if stream is None:  # The stream was closed before the program started.
         return open(os.devnull, "w", encoding="utf-8", errors="backslashreplace")
     if not isinstance(stream, io.TextIOWrapper):
         return stream

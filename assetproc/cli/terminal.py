@@ -1,4 +1,4 @@
-"""What the user sees while a run goes and when it ends: rich on a terminal, plain lines in a pipe."""
+"""Prints a run's progress and its report: with a progress bar on a terminal, and as plain lines in a pipe."""
 
 import os
 import sys
@@ -54,12 +54,12 @@ class Terminal(Progress):
     def alert(self, path: str, what: str) -> None:
         line = about(path, what)
         if self._bar:
-            self._bar.console.out(line, highlight=False)  # above the bar
+            self._bar.console.out(line, highlight=False)  # This prints above the bar.
         else:
             click.echo(line, err=True)
 
     def finish(self, request: "Request", outcome: "Outcome") -> int:
-        """Print the diagnostics and the summary or report. Gives the exit status."""
+        """Print the diagnostics and the summary or report. Return the exit status."""
         from assetproc.pipeline.output import reports
 
         report = outcome.report
@@ -101,7 +101,7 @@ def print_usage_error(fault: UsageError | click.ClickException) -> None:
 
 
 def _styled(text: str, color: str) -> str:
-    """click takes the colour out again where the stream is not a terminal."""
+    """Colour the text. click removes the colour again if the stream is not a terminal."""
     return text if os.environ.get("NO_COLOR") else click.style(text, fg=color, bold=True)
 
 

@@ -48,7 +48,7 @@ def _request(paths: tuple[_Path | Iterable[_Path], ...], options: _Options, forc
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     options = cast(_Options, {key: value for key, value in options.items() if value is not None})
     listed = [path for group in paths for path in _strings(group)]
-    if paths and not listed:  # else an empty list of changed files would build everything
+    if paths and not listed:  # An empty list of changed files must not build everything.
         raise UsageError("the list of paths is empty; pass no list at all to build the config's root")
     config, log, cache = options.get("config", True), options.get("log", False), options.get("cache", True)
     places = {"out": options.get("out"), "root": options.get("root"), "log_file": log, "cache_dir": cache}

@@ -9,7 +9,13 @@ from assetproc.diagnostics import Code, Diagnostic
 from assetproc.files.writing import delete_temporaries
 from assetproc.pipeline.measure import Measured
 from assetproc.pipeline.output.depfile import write_depfile
-from assetproc.pipeline.output.orphans import delete, is_behind_link, orphan_faults, unwanted_faults, with_remedy
+from assetproc.pipeline.output.orphans import (
+    delete,
+    is_behind_link,
+    orphan_diagnostics,
+    unwanted_diagnostics,
+    with_remedy,
+)
 from assetproc.pipeline.output.sidecars import find_mismatch, output_paths, write_output
 from assetproc.pipeline.output.stamps import OutputStamps
 from assetproc.pipeline.progress import Progress
@@ -28,28 +34,30 @@ def build(request: Request, progress: Progress) -> Outcome:
     project = plan.project
     results: dict[str, Measured] = {}
 
-    def prune_or_warn(faults: list[Diagnostic]) -> list[Diagnostic]:
+    def prune_or_warn(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
         kept = []
-        for fault in faults:
-            if project.prune and not is_behind_link(fault.path, plan.linked):
-                delete(fault.path, f"removed, because {fault.message}", project.out, tally, progress)
+        for diagnostic in diagnostics:
+            if project.prune and not is_behind_link(diagnostic.path, plan.linked):
+                delete(diagnostic.path, f"removed, because {diagnostic.message}", project.out, tally, progress)
             else:
-                kept.append(with_remedy(fault, plan.linked))
+                kept.append(with_remedy(diagnostic, plan.linked))
         return kept
 
     def write(measured: Measured) -> list[Diagnostic]:
         if exports:
             results[measured.asset.path] = measured
         unwanted = plan.unwanted.get(measured.asset.path)
-        found = prune_or_warn(unwanted_faults(measured, unwanted, stamps, "warning")) if unwanted else []
+        found = prune_or_warn(unwanted_diagnostics(measured, unwanted, stamps, "warning")) if unwanted else []
         return found + _write_outputs(measured, request.force, stamps, progress)
 
-    tally.note(replace(fault, severity="warning") for fault in plan.unlisted_outputs)  # Only orphans can be missed.
+    tally.note(
+        replace(diagnostic, severity="warning") for diagnostic in plan.unlisted_outputs
+    )  # Only orphans can be missed.
     delete_temporaries(path for path in plan.temporaries if not is_behind_link(path, plan.linked))
     with OutputStamps(project.cache_dir, output_paths(plan.assets)) as stamps:
         files_read = measure_each(plan.assets, write, project, tally, progress, project.formats)
     orphans = {path: lost for path, lost in plan.orphans.items() if project.prune or not _is_ignored(lost, project)}
-    tally.note(prune_or_warn(orphan_faults(orphans, "warning")))
+    tally.note(prune_or_warn(orphan_diagnostics(orphans, "warning")))
     if exports:
         tally.note(prune_or_warn(exports.write_files(results, "warning")))
     if request.depfile:

@@ -12,7 +12,7 @@ from assetproc.files.sources import folded_name
 from assetproc.kinds.jobs import AssetSpec
 from assetproc.kinds.kind import FileRule
 from assetproc.pipeline.measure import Measured
-from assetproc.pipeline.output.orphans import orphan_faults, unwanted_faults, with_remedy
+from assetproc.pipeline.output.orphans import orphan_diagnostics, unwanted_diagnostics, with_remedy
 from assetproc.pipeline.output.sidecars import find_mismatch, output_paths
 from assetproc.pipeline.output.stamps import OutputStamps
 from assetproc.pipeline.pool import crash_diagnostic, in_workers
@@ -40,8 +40,8 @@ def check(request: Request, progress: Progress, sidecars: bool) -> Outcome:
         asset, found = measured.asset, judge_asset(measured)
         if exports:
             results[asset.path] = measured
-        unwanted = unwanted_faults(measured, plan.unwanted.get(asset.path, ()), stamps, "error")
-        found += [with_remedy(fault, plan.linked) for fault in unwanted]
+        unwanted = unwanted_diagnostics(measured, plan.unwanted.get(asset.path, ()), stamps, "error")
+        found += [with_remedy(diagnostic, plan.linked) for diagnostic in unwanted]
         for suffix in asset.suffixes:
             if mismatch := find_mismatch(measured, suffix, stamps):
                 found.append(error(mismatch.code, f"{asset.output(suffix)} {mismatch.fault}; {mismatch.remedy}"))
@@ -51,7 +51,7 @@ def check(request: Request, progress: Progress, sidecars: bool) -> Outcome:
         with OutputStamps(project.cache_dir, output_paths(plan.assets)) as stamps:
             measure_each(plan.assets, judge_with_outputs, project, tally, progress, project.formats)
         tally.note(plan.unlisted_outputs)
-        orphans = orphan_faults(plan.orphans, "error")
+        orphans = orphan_diagnostics(plan.orphans, "error")
         if exports:
             exports.update_tilesets()
             orphans += exports.write_files(results, "error")

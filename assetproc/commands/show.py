@@ -1,4 +1,4 @@
-"""The show command: one file's record, with no output to place or to judge."""
+"""The show command, which measures or loads one file and writes nothing."""
 
 import os
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ def is_asset(path: str) -> bool:
 
 
 def measure_asset(request: Request, progress: Progress) -> Shown:
-    """The record that a build would give the request's one path, wherever that lies."""
+    """Return the record that a build would give the request's one path, which may lie outside the root."""
     project = Project(request)
     (path,) = project.paths
     plan = plan_one_file(project, *os.path.split(path))

@@ -1,7 +1,8 @@
 """Builds again after each change.
 
-An event from the file system only prompts a look: a build follows if the plan, an input or an output is not as the
-last build left it. So the build's own writes set off nothing, and new folders and configs need no special care.
+An event from the file system only triggers a comparison: a build follows if the plan, an input or an output is not as
+the last build left it. So the build's own writes start no further build, and new folders and configs need no special
+care.
 """
 
 import os
@@ -24,15 +25,15 @@ except ImportError:
     raise UsageError(str(missing_library("--watch", "watch"))) from None
 
 _TICK_MS = 500
-_IDLE_SHARE = 0.03  # of one core, for looks that no event prompted
+_IDLE_SHARE = 0.03  # Comparisons that no event triggered may use this share of one core.
 
 
 def watch(request: Request, build: Callable[[], Outcome | None]) -> NoReturn:
-    """Build now and after each change, until interrupted. `build` gives None where it met a usage error."""
+    """Build now and after each change, until interrupted. `build` returns None if it met a usage error."""
     prompts = _prompts(Project(request))
     references: list[str] = []
     while True:
-        # Taken before the build, so that an edit made during it counts as a change.
+        # The stamps are taken before the build, so that an edit made during it counts as a change.
         (planned, strays), before = _planned(request), _stamps(references)
         outputs = []
         if outcome := build():
@@ -40,19 +41,19 @@ def watch(request: Request, build: Callable[[], Outcome | None]) -> NoReturn:
             outputs = output_paths(outcome.assets)
         files = _stamps(references + outputs) | before
         if outcome and outcome.report.ok and not all(files[path] for path in outputs):
-            continue  # one was deleted before its stamp was taken
-        strays = set(filter(os.path.lexists, strays))  # those that the build did not prune
+            continue  # An output was deleted before its stamp was taken.
+        strays = set(filter(os.path.lexists, strays))  # Keep the ones that the build did not prune.
         while (now := _planned(request)).work == planned and now.strays <= strays and _stamps(files) == files:
             next(prompts)
 
 
 class _Planned(NamedTuple):
-    work: object  # only ever compared
-    strays: set[str]  # outputs on disk that no asset asks for
+    work: object  # This is only compared with an earlier value.
+    strays: set[str]  # These outputs are on disk, but no asset asks for them.
 
 
 def _planned(request: Request) -> _Planned:
-    """What a build would set out to do now."""
+    """Return what a build would do if it started now."""
     try:
         plan = make_plan(Project(request))
     except UsageError as fault:
@@ -68,9 +69,10 @@ def _stamps(paths: Iterable[str]) -> dict[str, Stamp | None]:
 
 
 def _prompts(project: Project) -> Iterator[None]:
-    """Yields on each event under the PATHs, and now and then without one.
+    """Yield on each event under the PATHs, and now and then without one.
 
-    No event comes from a config above them, from behind a link, or from a folder that has been replaced.
+    The extra turns notice what sends no event: a config above the PATHs, a file behind a link, and a folder that was
+    replaced.
     """
     folders = {path if os.path.isdir(path) else os.path.dirname(path) or "." for path in project.paths}
     due = 0.0
@@ -82,7 +84,7 @@ def _prompts(project: Project) -> Iterator[None]:
 
 
 def _ticks(folders: set[str]) -> Iterator[bool]:
-    with suppress(OSError):  # a folder has gone, or the system has no more watches to give
+    with suppress(OSError):  # A folder may have gone, or the system may have run out of watches.
         for changes in watchfiles.watch(*folders, watch_filter=None, rust_timeout=_TICK_MS, yield_on_timeout=True):
             yield bool(changes)
     while True:

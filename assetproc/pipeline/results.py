@@ -1,4 +1,4 @@
-"""What a run gives back."""
+"""The records that a run returns."""
 
 from msgspec import Struct
 

@@ -33,7 +33,7 @@ class Outcome(NamedTuple):
 
 
 def start(request: Request, no_assets: Severity | None = "warning") -> tuple[Plan, Tally]:
-    """`no_assets` is how bad it is to find none."""
+    """Plan the run. `no_assets` is the severity of finding none, or None if that is fine."""
     project = Project(request)
     plan = make_plan(project)
     logs = any(_is_logged(asset, request) for asset in plan.assets)
@@ -56,9 +56,9 @@ def start(request: Request, no_assets: Severity | None = "warning") -> tuple[Pla
 def measure_each(
     assets: list[Asset], step: Step, project: Project, tally: Tally, progress: Progress, formats: Sequence[Format] = ()
 ) -> FilesRead:
-    """Measure, count and log the assets, and give the step each one that has a record.
+    """Measure, count and log the assets, and call `step` for each one that has a record.
 
-    `formats` are those in which the step will want the record, so that the workers may encode it.
+    `formats` are those in which the step will want the record, so that the workers can encode it.
     """
     request = project.request
     files_read: FilesRead = {}
@@ -112,7 +112,8 @@ def _is_logged(asset: Asset, request: Request) -> bool:
 
 def _write_log(blocks: list[str], assets: list[Asset], project: Project, files_read: FilesRead) -> list[Diagnostic]:
     path = project.log_file
-    if is_used_by_build(path, assets, project.config.path, files_read):  # only now are the models' buffers known
+    # Only now is it known which files the models read.
+    if is_used_by_build(path, assets, project.config.path, files_read):
         return [error(Code.UNWRITABLE, "an asset is made from this file; give the log another name", path)]
     try:
         append_blocks(path, blocks)

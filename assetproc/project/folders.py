@@ -1,4 +1,4 @@
-"""From the PATHs to the folders that a run looks in, each paired with the folder of its outputs."""
+"""Turns the PATHs into the folders that a run looks in, each paired with the folder of its outputs."""
 
 import os
 from collections import defaultdict
@@ -31,7 +31,7 @@ def visits(project: Project, index: Index) -> Iterator[Visit | Diagnostic]:
         if os.path.isdir(path):
             yield from _visit_tree(project, path)
         elif source := _named_source(project, index, path):
-            # A mask that is named, as by a hook that passes the changed files, stands for its sprites.
+            # A hook may pass a mask among the changed files. The mask then stands for the sprites that use it.
             folder, name = os.path.split(source)
             served = index.helper_files(prefix_of(folder or ".")).get(name, [])
             for folder, name in map(os.path.split, [source, *served]):
@@ -58,12 +58,12 @@ def _visit_tree(project: Project, top: str) -> Iterator[Visit]:
         _refuse_other_config(project, sources)
         below = sources.prefix[len(prefix_of(top)) :]
         yield Visit(sources, outputs.pop(below, Folder(out_top + below)) if project.out else sources)
-    for below, folder in outputs.items():  # their folders of sources are gone, or skipped
+    for below, folder in outputs.items():  # These output folders belong to source folders that are gone or are skipped.
         yield Visit(Folder(prefix_of(top) + below), folder)
 
 
 def _named_source(project: Project, index: Index, path: str) -> str | None:
-    """The asset that a named file is, or stands for."""
+    """Return the path of the asset that a named file is, or that it is the sidecar of."""
     folder, name = os.path.split(path)
     source = source_of(name)
     if source is None:

@@ -1,4 +1,4 @@
-"""The config and the request merged: where things go, which files count, and each asset's settings."""
+"""Merges the config and the request, to say where outputs go, which files count, and what each asset's settings are."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -53,7 +53,7 @@ class Project:
         if run.exclude:
             self._excludes.append((self.config.folder, compile_globs(run.exclude, where)))
         if request.exclude:
-            # People write these from wherever they have in mind, so each likely starting point counts.
+            # A typed glob may start from the config's folder, the root or the current folder, so all three are tried.
             typed = compile_globs([_typed_glob(glob, self.root) for glob in request.exclude], "--exclude")
             bases = {os.path.abspath(base) for base in (self.config.folder, self.root, ".")}
             self._excludes += [(base, _only_inside(typed)) for base in bases]
@@ -64,7 +64,7 @@ class Project:
         self._settings: dict[tuple[tuple[int, ...], Defaults], Settings] = {}
 
     def skips_folder(self, path: str) -> bool:
-        """Whether every file below it is excluded. A '!' glob may take one back, and then the folder is entered."""
+        """Tell whether every file below a folder is excluded. If a '!' glob could take one back, the answer is no."""
         if self.request.destination and relative_path(path, self.request.destination) == "":
             return True
         return not self._takes_back and any(excludes(relative_prefix(path, base)) for base, excludes in self._excludes)
@@ -80,7 +80,7 @@ class Project:
         return list({os.path.realpath(folder.prefix or "."): folder for folder in reversed(folders)}.values())
 
     def selected(self, prefix: str, names: list[str]) -> list[str]:
-        """Those files of a folder that `include` and `exclude` let through."""
+        """Return those of a folder's files that `include` and `exclude` let through."""
         if self._includes:
             start = self.path_from_config(prefix)
             names = [name for name in names if self._includes(start + name)]
@@ -136,7 +136,9 @@ class Project:
         return [rule for index in self._rules_for(path) if (rule := self.config.rules[index]).matches(path)]
 
     def unused_rules(self, paths_from_root: Iterable[str], saw_every_folder: bool) -> Iterator[Diagnostic]:
-        """Once the assets have their settings: the rules that matched none, where that shows a mistake."""
+        """Warn of the rules that match no asset, where that shows a mistake. Call this once the assets have their
+        settings.
+        """
         start, used = self.path_from_config(self.root), {index for rules, _ in self._settings for index in rules}
         unused = [(index, rule) for index, rule in enumerate(self.config.rules) if index not in used]
         paths = list(paths_from_root) if unused and start else []
@@ -156,7 +158,9 @@ class Project:
         return any(relative_path(root, path) is not None for path in self.paths if os.path.isdir(path))
 
     def path_from_config(self, folder: str) -> str:
-        """By way of the root, so that a folder gets the same rules whether or not it was typed through a link."""
+        """Return the folder's path from the config. It goes through the root, so that typing a link changes no rule's
+        match.
+        """
         below = relative_path(folder or ".", self.root)
         return relative_prefix(folder if below is None else os.path.join(self.root, below), self.config.folder)
 
@@ -166,7 +170,7 @@ def _listed(globs: list[str]) -> str:
 
 
 def _typed_glob(glob: str, root: str) -> str:
-    """A shell completes a path with the system's separator, and perhaps in full or from outside the root."""
+    """Turn a path that a shell has completed into a glob from the root. It may have backslashes, or be absolute."""
     glob = glob.replace(os.sep, "/")
     is_path = glob.startswith("../") or (
         os.path.isabs(glob) and os.path.isdir(glob.partition("*")[0].rpartition("/")[0])

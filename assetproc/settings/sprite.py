@@ -27,11 +27,11 @@ Method = Literal["auto", "markers", "hull", "outline", "box", "circle", "capsule
 
 
 class ShapeSettings(Struct, frozen=True, cache_hash=True):
-    """What describes one shape of a frame: its own, or a named one."""
+    """The settings of one shape of a frame, which is the frame's own shape or a named one."""
 
-    # What it is made from.
+    # These say what the shape is made from.
     shape: Annotated[
-        # msgspec crashes on a bounded number in a union with a tuple, so __post_init__ bounds the bare ones.
+        # msgspec crashes on a bounded number in a union with a tuple, so __post_init__ checks a rectangle's numbers.
         tuple[float | tuple[Number, Number], ...] | Literal["none"],
         takes('[x, y, w, h], a list of 3 to 256 points [x, y], or "none"'),
     ] = "none"
@@ -46,7 +46,7 @@ class ShapeSettings(Struct, frozen=True, cache_hash=True):
     ] = "none"
     marker_color: Color = "none"
     alpha_threshold: Annotated[int, Meta(ge=0, le=254), takes("a whole number from 0 to 254")] = 0
-    # What is done to that first.
+    # These change the solid area before a shape is fitted to it.
     steady: Annotated[Literal["frame", "tag", "all"], takes('"frame", "tag" or "all"')] = "frame"
     core: Annotated[Share, takes("a number from 0 to 1")] = 0.0
     grow: Annotated[int, Meta(ge=-1024, le=1024), takes("a whole number of pixels from -1024 to 1024")] = 0
@@ -55,7 +55,7 @@ class ShapeSettings(Struct, frozen=True, cache_hash=True):
         takes('[left, top, right, bottom] as fractions of the box, such as [0, 0.9, 1, 1], or "none"'),
     ] = "none"
     snap: Annotated[int, Meta(ge=0, le=1024), takes("a whole number of pixels from 0 to 1024")] = 0
-    # How it is fitted.
+    # These say how the shape is fitted.
     method: Annotated[
         Method, takes('"auto", "markers", "hull", "outline", "box", "circle", "capsule", "character", "tile" or "none"')
     ] = "auto"
@@ -64,7 +64,7 @@ class ShapeSettings(Struct, frozen=True, cache_hash=True):
         Annotated[float, Meta(ge=0, le=1e6)] | Literal["auto"], takes('a number of pixels, 0 or more, or "auto"')
     ] = "auto"
     polygon_budget: Count = 0
-    # What is passed on to the game's physics engine.
+    # These are passed on to the game's physics engine.
     sensor: Flag = None
     one_way: Flag = None
     friction: Quantity = None
@@ -90,13 +90,13 @@ class ShapeSettings(Struct, frozen=True, cache_hash=True):
 class ShapeRule(Struct, frozen=True):
     """Keys that one table of the config gives to one shape. They are merged once the image's frames are known."""
 
-    name: str | None  # None for the frame's own shape
+    name: str | None  # This is None for the frame's own shape.
     values: tuple[tuple[str, Any], ...]
-    frames: tuple[str, ...] = ()  # as the config has them; none stands for all
+    frames: tuple[str, ...] = ()  # These are as the config has them. An empty tuple stands for all frames.
 
 
 class SpriteSettings(ShapeSettings, frozen=True, cache_hash=True):
-    """The keys that it inherits are those of each frame's own shape."""
+    """The settings of a sprite. The keys that it inherits from ShapeSettings describe each frame's own shape."""
 
     marker_color: Color = "#fe00fe"
     color_key: Annotated[
@@ -120,7 +120,7 @@ class SpriteSettings(ShapeSettings, frozen=True, cache_hash=True):
         Annotated[tuple[tuple[Position, Position, Natural, Natural], ...], Meta(min_length=1)] | Literal["none"],
         takes('a list of frames [x, y, w, h], or "none"'),
     ] = "none"
-    atlas: Annotated[str, Meta(min_length=1), takes('the path of a description file, "auto" or "none"')] = "auto"
+    atlas: Annotated[str, Meta(min_length=1), takes('the path of an atlas file, "auto" or "none"')] = "auto"
     group: Annotated[str, Meta(min_length=1), takes('a name such as "hero" or "{folder}", or "none"')] = "none"
     combine: Switch = False
     shapes: Annotated[tuple[ShapeRule, ...] | None, takes('tables, such as body = { method = "box" }')] = None

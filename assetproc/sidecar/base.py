@@ -23,7 +23,7 @@ class Record(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True, g
 
 
 class Physics(Record, frozen=True, kw_only=True):
-    """What the settings say of a shape, for the game's physics engine. None is a key that was not set."""
+    """The settings of a shape that are meant for the game's physics engine. A key that was not set is None."""
 
     sensor: bool | None = None
     one_way: bool | None = None

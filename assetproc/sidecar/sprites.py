@@ -27,7 +27,7 @@ class Outline(Record, frozen=True):
 
 
 class Capsule2(Record, frozen=True):
-    """All that lies within `radius` of the segment from `a` to `b`."""
+    """All the points that lie within `radius` of the segment from `a` to `b`."""
 
     a: Point2
     b: Point2
@@ -52,7 +52,7 @@ class Shape(Record, frozen=True, kw_only=True):
 
 
 class Frame(Shape, frozen=True, kw_only=True):
-    """One picture of a sprite. It is a shape itself, and may have more by name."""
+    """One picture of a sprite. It is a shape itself, and may also have named shapes."""
 
     name: str
     rect: tuple[int, int, int, int]
@@ -87,7 +87,7 @@ class Sprite(Record, frozen=True, kw_only=True, tag_field="kind", tag="sprite"):
     frames: list[Frame]
 
     def frame(self, name: str) -> Frame:
-        """The first frame of that name. Raises KeyError if there is none."""
+        """Return the first frame of that name. Raise KeyError if there is none."""
         for frame in self.frames:
             if frame.name == name:
                 return frame

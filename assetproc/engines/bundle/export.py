@@ -1,4 +1,4 @@
-"""Every sidecar in one file, for a game that would rather make one request than a thousand."""
+"""Writes every sidecar into one file, for a game that would rather make one request than a thousand."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A frame's own shape, its named shapes and its slices, as the one list of fixtures that a 2D engine takes."""
+"""Turns a frame's own shape, its named shapes and its slices into the one list of fixtures that a 2D engine takes."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -18,9 +18,9 @@ MATERIAL_KEYS = ("friction", "restitution")
 
 
 class Fixture(NamedTuple):
-    """A shape that is not empty. Its polygons serve wherever an engine cannot take its circle or capsule."""
+    """A shape that is not empty. An engine that cannot take its circle or capsule uses its polygons."""
 
-    name: str | None  # None for the frame's own shape
+    name: str | None  # This is None for the frame's own shape.
     physics: Physics
     polygons: list[Ring]
     circle: Circle | None = None
@@ -29,12 +29,15 @@ class Fixture(NamedTuple):
 
     @property
     def title(self) -> str:
-        """What a message calls it."""
+        """The words for this fixture in a message."""
         return "a frame's own shape" if self.name is None else f"shape '{self.name}'"
 
 
 def without_shape_slices(sprite: Sprite, settings: SpriteSettings) -> Sprite:
-    """Less the slices that a shape is made of or named like, lest they come twice, or where the shape is turned off."""
+    """Drop the slices that are used as shapes or share a shape's name.
+
+    They would otherwise be exported twice, or come back in frames where the shape is turned off.
+    """
     rules = settings.shapes or ()
     names = [settings.slice, *(dict(rule.values).get("slice", "none") for rule in rules)]
     taken = {portable_name(name) for name in names if name != "none"} | {rule.name for rule in rules}
@@ -56,9 +59,9 @@ def is_aseprite(path: str) -> bool:
 
 
 def fixtures_of(frame: Frame, origin_at: Point2 = (0, 0)) -> list[Fixture]:
-    """The frame's own first. `origin_at` is where the frame's origin lies in the engine's coordinates.
+    """Return the frame's fixtures, its own shape first. `origin_at` is the frame's origin in the engine's coordinates.
 
-    A slice marks a place and may be anywhere, so it is a sensor.
+    A slice only marks a place and may lie anywhere, so it becomes a sensor.
     """
     fixtures = [
         _fixture(name, shape) for name, shape in frame.shapes.items() if not repeats_own_shape(name, shape, frame)
@@ -73,9 +76,10 @@ def fixtures_of(frame: Frame, origin_at: Point2 = (0, 0)) -> list[Fixture]:
 
 
 def body_physics(fixtures: Sequence[Fixture], keys: Iterable[str], engine: str) -> tuple[dict[str, Any], list[str]]:
-    """For keys that an engine has only for a whole body: the first value set for each, and what is lost by that.
+    """Choose one value for each key that an engine has only for a whole body. Also return a message for each that is
+    lost.
 
-    Sensors have no say beside solid shapes.
+    The first solid shape that sets a key decides. Sensors count only if there is no solid shape.
     """
     deciding = [fixture for fixture in fixtures if not fixture.physics.sensor] or fixtures
     values, omissions = {}, []
@@ -115,7 +119,9 @@ def _moved(fixture: Fixture, by: Point2) -> Fixture:
         return fixture
 
     def moved(points: Ring) -> Ring:
-        """Added in the 32 bits that both were written for, so that pixels stay whole."""
+        """Move the points. The sum is taken in 32 bits, which both numbers were rounded to, so that whole pixels stay
+        whole.
+        """
         values = shortest(np.array(points, np.float32) + np.array(by, np.float32))
         return list(zip(values[0::2], values[1::2], strict=True))
 

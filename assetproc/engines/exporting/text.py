@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 
 def distinct(names: Sequence[str], reserved: Collection[str] = ()) -> list[str]:
-    """The first of each name as it is, then name#2, name#3 and so on, passing over any that is in use."""
+    """Make the names unique. A repeat becomes name#2, name#3 and so on, skipping any such name that is in use."""
     taken = {*names, *reserved}
     counts = Counter(reserved)
     result = []
@@ -18,5 +18,5 @@ def distinct(names: Sequence[str], reserved: Collection[str] = ()) -> list[str]:
 
 
 def number(value: float) -> str:
-    """As briefly as a sidecar writes it."""
+    """Return a number as a sidecar writes it, with no needless ".0"."""
     return repr(value).removesuffix(".0")

@@ -1,4 +1,4 @@
-"""A sprite's frames as tiles, for Tiled and for Godot's TileSet. A tile is a frame's rectangle of the image."""
+"""Treats a sprite's frames as tiles, for Tiled and for Godot's TileSet. A tile is a frame's rectangle of the image."""
 
 from itertools import pairwise
 
@@ -12,7 +12,7 @@ from assetproc.sidecar.sprites import Frame, Sprite
 
 
 def tiles_of(sprite: Sprite, settings: SpriteSettings) -> tuple[dict[int, Frame], list[str]]:
-    """By their index, the frames that a tile can show; and what is left out."""
+    """Return the frames that a tile can show, by their indices, and messages about the frames that are left out."""
     frames = _frames(without_shape_slices(sprite, settings), settings)
     tiles, places, reasons = {}, set(), []
     for index, frame in enumerate(frames):
@@ -46,13 +46,13 @@ def is_trimmed(frame: Frame) -> bool:
 
 
 def tile_fixtures(frame: Frame, start: Point2 = (0, 0)) -> list[Fixture]:
-    """Measured from the point of the tile that is `start` from its top-left."""
+    """Return the frame's fixtures, measured from the point that lies `start` from the tile's top-left corner."""
     left, top = frame.offset or (0, 0)
     return fixtures_of(frame, (frame.origin[0] - left - start[0], frame.origin[1] - top - start[1]))
 
 
 def grid_of(rects: list[Rect], size: Size) -> Grid | None:
-    """The grid on which the rectangles lie, if one margin and one spacing can describe it."""
+    """Return the grid on which the rectangles lie, if one margin and one spacing can describe it."""
     if not rects:
         return None
     xs, ys = (sorted({rect[axis] for rect in rects}) for axis in (0, 1))
@@ -69,12 +69,12 @@ def grid_of(rects: list[Rect], size: Size) -> Grid | None:
 
 
 def place_in(grid: Grid, rect: Rect) -> tuple[int, int]:
-    """The column and the row."""
+    """Return the column and the row of a rectangle of the grid."""
     column, row = ((rect[axis] - grid.margin) // (grid.cell[axis] + grid.spacing) for axis in (0, 1))
     return column, row
 
 
 def _frames(sprite: Sprite, settings: SpriteSettings) -> list[Frame]:
-    """A sheet's combined frame is the hitbox of each of its cells."""
+    """Return the frames. If a sheet's frames were combined into one, each cell gets a copy of that one."""
     grid = sheet_grid(sprite.size, settings) if settings.combine and settings.atlas in ("auto", "none") else None
     return [replace(sprite.frames[0], rect=rect) for rect in grid.rects()] if grid else sprite.frames

@@ -66,7 +66,7 @@ def references(path: str, linked: dict[str, tuple[Summary, GodotProject]]) -> It
         yield from image_references(project, path)
     elif summary.imported and summary.imported.scale is not None:
         yield Reference(os.path.splitext(path)[0], model_use(scale=summary.imported.scale))
-    elif _is_project_file(path):  # Godot converts every FBX to metres with Y up.
+    elif _is_project_file(path):  # Godot converts every FBX to metres with Y up, and poses its skin.
         yield Reference(os.path.join(project.root, "*.fbx"), model_use(fbx_units="m", fbx_up="y", pose="posed"))
 
 

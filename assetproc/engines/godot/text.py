@@ -21,8 +21,8 @@ _NUMBER = re.compile(r"(?<![\w.])-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?")
 
 class Section(NamedTuple):
     tag: str
-    attributes: dict[str, str]  # without their quotes
-    properties: dict[str, str]  # as written
+    attributes: dict[str, str]  # The values have lost their quotes.
+    properties: dict[str, str]  # The values are as they are written.
 
 
 class Span(NamedTuple):
@@ -69,7 +69,7 @@ def parse_with_spans(text: str) -> tuple[list[Section], list[Spans]]:
 
 
 def references(value: str) -> list[tuple[str, str]]:
-    """Each resource that a value names: ("Ext" or "Sub", its id)."""
+    """Return each resource that a value names, as "Ext" or "Sub" and its id."""
     return re.findall(_REFERENCE, value) if "Resource(" in value else []
 
 
@@ -86,7 +86,7 @@ def numbers(value: str, count: int) -> list[float]:
 
 
 def track_keys(keys: str) -> list[tuple[float, str]]:
-    """An animation track's times and values, where those are numbers or calls such as ExtResource(1)."""
+    """Return an animation track's times and values, if those are numbers or calls such as ExtResource(1)."""
     times, values = re.search(r'"times"\s*:[^)\]]*', keys), re.search(r'"values"\s*:\s*\[([^\]]*)\]', keys)
     if not times or not values:
         return []

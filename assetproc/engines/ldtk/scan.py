@@ -1,4 +1,4 @@
-"""What an LDtk project states: its tilesets, and its levels' backgrounds."""
+"""Finds the images that an LDtk project uses: its tilesets, and its levels' backgrounds."""
 
 import json
 import os
@@ -24,14 +24,14 @@ class _Tileset(Struct, rename="camel"):
     uid: int = 0
     px_wid: int = 0
     px_hei: int = 0
-    rel_path: str | None = None  # none for the editor's own icons
+    rel_path: str | None = None  # The editor's own icons have no file.
     padding: _Length = 0
     spacing: _Length = 0
 
 
 class _Layer(Struct, rename="camel"):
     tileset_def_uid: int | None = None
-    auto_tileset_def_uid: int | None = None  # in older projects
+    auto_tileset_def_uid: int | None = None  # Older projects have this.
 
 
 class _Rect(Struct, rename="camel"):
@@ -90,7 +90,11 @@ def tileset_images(path: str, summaries: dict[str, Summary]) -> list[str]:
 
 
 def _tileset(use: Use, tileset: _Tileset, defs: _Definitions) -> list[Use]:
-    """An entity's picture must come from a tileset. If it spans tiles and no layer uses them, they mean nothing."""
+    """Return the uses of a tileset's image.
+
+    An entity's picture must come from a tileset too. If such pictures span several tiles and no layer uses the tileset,
+    its grid means nothing.
+    """
     tile, margin, spacing = ((n, n) for n in (tileset.tile_grid_size, tileset.padding, tileset.spacing))
     rects = (entity.tile_rect for entity in defs.entities)
     regions = [(rect.x, rect.y, rect.w, rect.h) for rect in rects if rect and rect.tileset_uid == tileset.uid]

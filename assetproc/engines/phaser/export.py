@@ -1,4 +1,4 @@
-"""A Matter body for each frame, in the layout that Phaser reads from PhysicsEditor."""
+"""Writes a Matter body for each frame, in the layout of PhysicsEditor's files, which Phaser reads."""
 
 import codecs
 import math
@@ -23,16 +23,17 @@ from assetproc.engines.exporting.text import distinct
 from assetproc.sidecar.base import Point2, Ring
 from assetproc.sidecar.sprites import Circle, Frame, Sprite
 
-_MARK_KEY = "generator_info"  # the one key of that layout that is not a body
-_FUZZ = 1e-4  # Phaser.Math.Fuzzy.Equal
-_DENSITY, _FRICTION, _CATEGORY, _MASK = 0.001, 0.1, 1, 0xFFFFFFFF  # Matter's defaults
+_MARK_KEY = "generator_info"  # This is the only key of that layout that is not a body.
+_FUZZ = 1e-4  # This is the tolerance of Phaser.Math.Fuzzy.Equal.
+_DENSITY, _FRICTION, _CATEGORY, _MASK = 0.001, 0.1, 1, 0xFFFFFFFF  # These are Matter's defaults.
 
 
 class _Body(Struct, kw_only=True, rename="camel"):
     type: str = "fromPhysicsEditor"
     label: str
-    source: str  # ours, and ignored by Phaser: the asset's path from the root
-    origin: dict[str, float] | UnsetType = UNSET  # ours too: the frame's, unless that is its centre
+    source: str  # This is the asset's path from the root. Phaser ignores the key.
+    # This is the frame's origin, unless that is its centre. Phaser ignores it too.
+    origin: dict[str, float] | UnsetType = UNSET
     is_static: bool = False
     density: float
     friction: float
@@ -65,9 +66,10 @@ def render(assets: AllAssets[Sprite]) -> Gathered:
 
 
 def _keys(bodies: list[_Body]) -> list[str]:
-    """Where assets share a name none keeps it, so that a game never gets another sprite's body by that name.
+    """Return a unique key for each body.
 
-    An Aseprite file gives way, since the image that was saved from it is what Phaser loads.
+    If several assets have a frame of one name, none of them keeps the plain name, so that a game never gets another
+    sprite's body by it. An Aseprite file does not count, since Phaser loads the image that was saved from it.
     """
     owners = defaultdict(set)
     for body in bodies:
@@ -102,7 +104,11 @@ def _body(frame: Frame, source: str) -> tuple[_Body, list[str]]:
 
 
 def _densities(fixtures: list[Fixture]) -> list[float]:
-    """Matter weighs sensors, so a sword's would pull the body's centre about. It cannot move a body of no mass."""
+    """Return each fixture's density.
+
+    Matter counts the mass of sensors, so a sword's hit box would shift the body's centre. But a body with no mass at
+    all cannot move.
+    """
     densities = [
         (0 if fixture.physics.sensor else _DENSITY) if fixture.physics.density is None else fixture.physics.density
         for fixture in fixtures
@@ -111,7 +117,7 @@ def _densities(fixtures: list[Fixture]) -> list[float]:
 
 
 def _fixture(fixture: Fixture, density: float, frame_name: str) -> dict[str, Any]:
-    """Phaser copies every key to the parts that it makes, where a collision's handler finds them."""
+    """Return a fixture's keys. Phaser copies them to the parts that it makes, for collision handlers to read."""
     physics = fixture.physics
     has_filter = physics.category is not None or physics.collides_with is not None
     keys = {
@@ -145,9 +151,10 @@ def _point(point: Point2) -> dict[str, float]:
 def _sprite_offset(
     fixtures: list[Fixture], densities: list[float], size: tuple[int, int]
 ) -> dict[str, Any] | UnsetType:
-    """Phaser takes a body whose centre of mass is in the middle of its bounds to be in the middle of the frame too.
+    """Return the offset that puts the sprite on its body, if one is needed.
 
-    An offset corrects that. It is added for every other body as well, so only those may have one.
+    When a body's centre of mass is in the middle of its bounds, Phaser assumes that it is in the middle of the frame
+    too. Only such a body may have an offset, because Phaser would add it to any other body as well.
     """
     parts = [
         (ring, density)
@@ -164,7 +171,7 @@ def _sprite_offset(
 
 
 def _matter_circle(circle: Circle) -> Ring:
-    """The polygon that Matter collides in a circle's place."""
+    """Return the polygon that Matter uses in place of a circle."""
     (x, y), radius = circle.center, circle.radius
     sides = 2 * math.ceil(max(10, min(25, radius)) / 2)
     angles = ((side + 0.5) * math.tau / sides for side in range(sides))
@@ -172,7 +179,7 @@ def _matter_circle(circle: Circle) -> Ring:
 
 
 def _center_of_mass(parts: list[tuple[Ring, float]]) -> Point2:
-    """Of rings with their densities. Unlike the frame's centroid, this counts twice where they overlap."""
+    """Return the centre of mass of rings that have densities. Unlike a centroid, it counts an overlap twice."""
     mass = moment_x = moment_y = 0.0
     for ring, density in parts:
         for (x0, y0), (x1, y1) in zip(ring, ring[1:] + ring[:1], strict=True):

@@ -1,4 +1,4 @@
-"""A Tiled tileset whose tiles carry their collision objects. `update` puts them in a user's own tileset instead."""
+"""Writes a new Tiled tileset whose tiles have collision objects. The package `edit` changes a user's own instead."""
 
 import os
 import re
@@ -35,7 +35,7 @@ def render(asset: OneAsset[Sprite]) -> Rendered:
 
 
 def _sheet(tiles: dict[int, Frame], grid: Grid, image: dict[str, str]) -> Element:
-    """One image that Tiled cuts up itself, and whose tiles it numbers row by row."""
+    """Return a tileset of one image, which Tiled cuts up itself and numbers row by row."""
     width, height = grid.cell
     tileset = Element("tileset", _numbers(tilewidth=width, tileheight=height, spacing=grid.spacing, margin=grid.margin))
     tileset.attrib |= _numbers(tilecount=grid.columns * grid.rows, columns=grid.columns)
@@ -46,7 +46,7 @@ def _sheet(tiles: dict[int, Frame], grid: Grid, image: dict[str, str]) -> Elemen
 
 
 def _collection(tiles: dict[int, Frame], size: Size, image: dict[str, str]) -> Element:
-    """Tiles that each name their part of the image, as Tiled allows from 1.9."""
+    """Return a tileset in which each tile names its part of the image, as Tiled allows from version 1.9."""
     width, height = (max(frame.rect[side] for frame in tiles.values()) for side in (2, 3))
     tileset = Element("tileset", _numbers(tilewidth=width, tileheight=height, tilecount=len(tiles), columns=0))
     ids = _collection_ids(tiles, size)
@@ -57,7 +57,10 @@ def _collection(tiles: dict[int, Frame], size: Size, image: dict[str, str]) -> E
 
 
 def _collection_ids(tiles: dict[int, Frame], size: Size) -> dict[int, int]:
-    """By the frame's index. Maps store these, so untrimmed frames have the ids that they would have by themselves."""
+    """Return each tile's id, by its frame's index.
+
+    Maps store these ids, so an untrimmed frame keeps the id that it would have if no frame were trimmed.
+    """
     whole = {index: frame for index, frame in tiles.items() if not is_trimmed(frame)}
     grid = grid_of([frame.rect for frame in whole.values()], size)
     ids = {index: _id_in(grid, frame) for index, frame in whole.items()} if grid else {}
@@ -90,7 +93,7 @@ def _numbers(**attributes: int) -> dict[str, str]:
 
 
 def _as_file(path: str) -> str:
-    """Tiled would take a:b.png for a URL."""
+    """Return a path that Tiled will not take for a URL, as it would take a:b.png."""
     return f"./{path}" if ":" in path.partition("/")[0] and not os.path.isabs(path) else path
 
 

@@ -1,4 +1,4 @@
-"""A tile's collision objects: as Tiled's JSON has them, and from those as its XML does."""
+"""Makes a tile's collision objects in the form of Tiled's JSON, and converts them to its XML."""
 
 import re
 from typing import Any
@@ -15,7 +15,8 @@ from assetproc.sidecar.sprites import Frame
 
 Object = dict[str, Any]
 
-NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")  # not even as character references
+# XML cannot hold these characters, even as references.
+NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 _TYPES = {bool: "bool", int: "int", float: "float"}
 
@@ -75,6 +76,6 @@ def object_element(item: Object) -> Element:
 
 
 def property_of(name: str, value: float) -> Object:
-    if isinstance(value, int) and value >= 2**31:  # Tiled's integers are signed, and a mask needs only its bits
+    if isinstance(value, int) and value >= 2**31:  # Tiled's integers are signed, and only the bits of a mask matter.
         value -= 2**32
     return {"name": name, "type": _TYPES[type(value)], "value": value}

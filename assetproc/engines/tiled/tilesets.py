@@ -1,4 +1,4 @@
-"""Tiled's tilesets, as XML or JSON, in a file of their own or inside a map."""
+"""Reads how a Tiled tileset cuts its images. It may be XML or JSON, in a file of its own or inside a map."""
 
 import json
 import re
@@ -18,7 +18,7 @@ _Length = Annotated[int, Meta(ge=0, le=MAX_COORDINATE)]
 
 
 class _Picture(Struct):
-    """Under the names that the JSON uses."""
+    """An image, under the keys that Tiled's JSON uses."""
 
     image: str = ""
     imagewidth: _Length = 0
@@ -53,14 +53,15 @@ def is_xml(data: bytes) -> bool:
 
 
 def pages_from_xml(tileset: ElementTree.Element) -> list[Page]:
-    """As `pages_from_json`, for a <tileset>."""
+    """Return what `pages_from_json` does, for a <tileset> element."""
     return pages_from_json(_tileset_as_json(tileset))
 
 
 def pages_from_json(tileset: dict[str, Any]) -> list[Page]:
-    """One page with a tiling; or, for a collection, one for each image, which has no cells if it is used whole.
+    """Return one page with a tiling or, for a collection, a page for each image. Raise ValueError for a damaged
+    tileset.
 
-    Raises ValueError if the tileset is damaged.
+    The page of an image that a collection uses whole has no cells.
     """
     if tileset.get("image"):
         sheet = typed(tileset, _Sheet)
@@ -69,7 +70,7 @@ def pages_from_json(tileset: dict[str, Any]) -> list[Page]:
         page = Page(sheet.image, size if all(size) else None, [], packing="by hand", tiling=tiling)
         return [_with_color_key(page, text_at(tileset, "transparentcolor"))]
     by_image = defaultdict(list)
-    tiles = tileset.get("tiles")  # before Tiled 1.2, an object with their ids for keys
+    tiles = tileset.get("tiles")  # Before Tiled 1.2, this is an object whose keys are the tiles' ids.
     for tile in tiles.values() if isinstance(tiles, dict) else typed(tiles or [], list[Any]):
         if image := text_at(tile, "image"):
             by_image[image].append(tile)
@@ -88,7 +89,7 @@ def _as_json(element: ElementTree.Element) -> dict[str, Any]:
 
 
 def _collection_page(image: str, tiles: list[dict[str, Any]]) -> Page:
-    """From Tiled 1.9, a collection's tile may be a part of its image."""
+    """Return the page for one image of a collection. From Tiled 1.9, a tile may be only a part of its image."""
     is_whole = all(tile.get(side) in (None, tile.get(f"image{side}")) for tile in tiles for side in ("width", "height"))
     named = [] if is_whole else [(f"{PurePosixPath(image).stem}_{text_at(tile, 'id')}", tile) for tile in tiles]
     cells, caveats = read_cells(named, _part)
@@ -102,7 +103,7 @@ def _part(name: str, entry: dict[str, Any]) -> Cell:
 
 
 def color_key_of(color: str) -> str | None:
-    """A transparent colour as #rrggbb. Tiled may leave out the #, and put alpha first."""
+    """Return a transparent colour as #rrggbb. Tiled may leave out the #, and may put the alpha first."""
     found = re.fullmatch("#?(?:[0-9a-f]{2})?([0-9a-f]{6})", color.lower())
     return f"#{found[1]}" if found else None
 

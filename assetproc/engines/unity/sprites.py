@@ -1,4 +1,4 @@
-"""The .meta file that Unity keeps beside a texture whose sprite mode is Multiple."""
+"""Reads the .meta file that Unity keeps beside a texture whose sprite mode is Multiple."""
 
 from contextlib import suppress
 from typing import Any
@@ -9,11 +9,11 @@ from assetproc.engines.unity.pivots import ALIGNMENTS
 from assetproc.formats.atlases.cells import Cell, Page
 from assetproc.formats.atlases.entries import MAX_COORDINATE, member, read_cells, text_at, typed, whole_rect
 
-_MULTIPLE = "2"  # as a spriteMode
+_MULTIPLE = "2"  # This is a value of spriteMode.
 
 
 def read_pages(data: bytes) -> list[Page]:
-    # YAML that is cut short is still YAML, but Unity writes the one key before the sprites and the other after them.
+    # Truncated YAML is still valid. But Unity writes one of these keys before the sprites and the other after them.
     if b"enableMipMap:" in data and b"userData:" not in data:
         raise ValueError("it ends too soon")
     importer = member(_load(data), "TextureImporter")

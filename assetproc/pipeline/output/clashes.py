@@ -9,12 +9,12 @@ from assetproc.project.file_names import asset_kind, source_of
 
 
 def is_used_by_build(path: str, assets: list[Asset], config: str | None, files_read: FilesRead) -> bool:
-    """Whether the file is, or next time would be, an input or a sidecar."""
+    """Tell whether the file is an input or a sidecar of the build, or would be one in the next run."""
     name = os.path.basename(real := os.path.realpath(path))
     if asset_kind(name) or source_of(name) or name.lower() == CONFIG_NAME:
         return True
     stem, extension = os.path.splitext(real.lower())
-    if extension in ATLAS_EXTENSIONS:  # it would be taken for the atlas of an image with its stem
+    if extension in ATLAS_EXTENSIONS:  # The file would be taken for the atlas file of an image that has its stem.
         images = (asset.path for asset in assets if asset.name.lower().startswith(os.path.basename(stem)))
         if any(os.path.splitext(os.path.realpath(image).lower())[0] == stem for image in images):
             return True

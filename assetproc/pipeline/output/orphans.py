@@ -1,4 +1,4 @@
-"""Outputs that no build asks for any more, and deleting them."""
+"""Reports and deletes the outputs that no build asks for any more."""
 
 import os
 from collections.abc import Iterable
@@ -17,32 +17,35 @@ from assetproc.pipeline.progress import Progress
 from assetproc.pipeline.tally import Tally
 
 
-def orphan_faults(orphans: dict[str, str], severity: Severity) -> list[Diagnostic]:
-    """Like `unwanted_faults`, these lack a remedy until it is known that the files stay."""
-    faults = []
+def orphan_diagnostics(orphans: dict[str, str], severity: Severity) -> list[Diagnostic]:
+    """Return a diagnostic for each orphan. `with_remedy` completes its message, if the file is not pruned."""
+    found = []
     for path, lost in orphans.items():
         cause = f"{lost} is a mask, not an asset" if os.path.lexists(lost) else f"its asset {lost} is not on disk"
-        faults.append(Diagnostic(path, severity, Code.ORPHAN, cause))
-    return faults
+        found.append(Diagnostic(path, severity, Code.ORPHAN, cause))
+    return found
 
 
-def unwanted_faults(
+def unwanted_diagnostics(
     measured: Measured, suffixes: Iterable[str], stamps: OutputStamps, severity: Severity
 ) -> list[Diagnostic]:
-    """A sidecar that is no longer built, as after a change of format, may still be the one that the game loads."""
-    fault = "the settings no longer ask for this sidecar, and its shapes are out of date"
+    """Report the asset's sidecars that are no longer built and are out of date.
+
+    After a change of format, the game may still be loading the old one.
+    """
+    message = "the settings no longer ask for this sidecar, and its shapes are out of date"
     return [
-        Diagnostic(measured.asset.output(suffix), severity, Code.STALE, fault)
+        Diagnostic(measured.asset.output(suffix), severity, Code.STALE, message)
         for suffix in suffixes
         if suffix != STRIPPED_SUFFIX and (found := find_mismatch(measured, suffix, stamps)) and found.code == Code.STALE
     ]
 
 
-def with_remedy(fault: Diagnostic, linked: set[str]) -> Diagnostic:
+def with_remedy(diagnostic: Diagnostic, linked: set[str]) -> Diagnostic:
     remedy = "delete it, or run assetproc build --prune"
-    if is_behind_link(fault.path, linked):
+    if is_behind_link(diagnostic.path, linked):
         remedy = "delete it by hand, since it is behind a link"
-    return replace(fault, message=f"{fault.message}; {remedy}")
+    return replace(diagnostic, message=f"{diagnostic.message}; {remedy}")
 
 
 def is_behind_link(path: str, linked: set[str]) -> bool:
@@ -53,7 +56,7 @@ def delete(path: str, explanation: str, out: str | None, tally: Tally, progress:
     """Delete a file, and those folders in `out` that this leaves empty."""
     try:
         os.unlink(path)
-    except FileNotFoundError:  # another build was quicker
+    except FileNotFoundError:  # Another build has deleted it already.
         return
     except OSError as fault:
         tally.note([unwritable(path, fault, "delete")])
@@ -61,7 +64,7 @@ def delete(path: str, explanation: str, out: str | None, tally: Tally, progress:
     tally.summary.removed += 1
     progress.explain(path, explanation)
     folder = os.path.dirname(path)
-    with suppress(OSError):  # it holds something else
+    with suppress(OSError):  # The folder is not empty.
         while out and relative_path(folder, out):
             os.rmdir(folder)
             folder = os.path.dirname(folder)

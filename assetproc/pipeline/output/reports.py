@@ -1,4 +1,4 @@
-"""A run's report in the forms that CI systems read."""
+"""Writes a run's report in the forms that CI systems read."""
 
 import json
 import os
@@ -13,7 +13,8 @@ from assetproc.files.writing import write_marked
 from assetproc.pipeline.results import Report
 from assetproc.project.request import ReportForm
 
-# The mark that lets a later run replace the file: how JSON and JUnit begin, or diagnostics and then the summary.
+# A later run may replace a file that matches this: the start of our JSON or JUnit, or diagnostics followed by the
+# summary.
 _MARK = re.compile(
     rb'\{\s*"summary": \{\s*"assets"|<\?xml.*\s*<testsuites name="assetproc"'
     rb"|(?:(?>::|.*: (?:error|warning) [a-z-]+: ).*\n)*assetproc: \d+ assets?\b.*\n\Z"
@@ -21,7 +22,7 @@ _MARK = re.compile(
 
 
 def render(form: ReportForm, report: Report, assets: list[str], strict: bool) -> str:
-    """Only JUnit needs the assets' paths, and to know whether a warning fails."""
+    """Return the report as text. Only JUnit uses the assets' paths, and whether the run is strict."""
     if form == "junit":
         return _junit(report, assets, strict)
     return {"text": _text, "json": _json, "github": _github}[form](report)
@@ -83,7 +84,7 @@ def _repository_around(folder: str) -> str | None:
 
 
 def _junit(report: Report, assets: list[str], strict: bool) -> str:
-    """A test case for each asset, and for each other file that has a diagnostic."""
+    """Return a test case for each asset, and for each other file that has a diagnostic."""
     from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
     by_path: dict[str, list[Diagnostic]] = defaultdict(list, {path: [] for path in assets})

@@ -29,7 +29,7 @@ class ExportTable(NamedTuple):
 
 
 class Config(NamedTuple):
-    path: str | None  # None stands for no config: the defaults, and the current folder
+    path: str | None  # This is None if there is no config. Its folder is then the current one.
     values: Values
     rules: list[Rule]
     text: str = ""
@@ -44,7 +44,7 @@ NO_CONFIG = Config(None, {}, [])
 
 
 def find_config(paths: Sequence[str], listings: Listings) -> str | None:
-    """The nearest config at or above the paths, which must all have the same one."""
+    """Return the nearest config at or above the paths. Raise UsageError unless they all have the same one."""
     folders = {path if os.path.isdir(path) else os.path.dirname(path) or "." for path in paths or ["."]}
     found = {_nearest_config(folder, listings): folder for folder in sorted(folders)}
     if len(found) > 1:
@@ -91,7 +91,7 @@ def read_config(path: str) -> Config:
 
 
 def parse_config(text: str, path: str) -> Config:
-    import tomllib  # a run with no config is spared it
+    import tomllib  # This is imported here so that a run with no config does not pay for it.
 
     try:
         tree = tomllib.loads(text)
@@ -164,8 +164,8 @@ def _nodes(value: Any, where: str) -> tuple[str, ...]:
 
 
 def _near(path: str) -> str:
-    """From the current folder, which is how the user would type it."""
+    """Return the path from the current folder, which is how the user would type it."""
     try:
         return os.path.relpath(path)
-    except ValueError:  # on another drive
+    except ValueError:  # The path is on another drive.
         return path

@@ -1,4 +1,4 @@
-"""Checks keys and values against the typed settings, and lays checked values over settings."""
+"""Checks a config's keys and values against the typed settings, and applies the values to a Settings."""
 
 import os
 import re
@@ -19,7 +19,7 @@ from assetproc.settings.sprite import RIVAL_KEYS, ShapeRule, ShapeSettings, Spri
 from assetproc.settings.value_types import takes
 from assetproc.sidecar.codec import Format
 
-Values = dict[str, Any]  # checked values, under dotted keys
+Values = dict[str, Any]  # These values have been checked. The keys are dotted, as in "sprite.method".
 
 _Path = Annotated[Annotated[str, Meta(pattern=r"^[^\x00-\x1f]+\Z")] | None, takes("a path, with / between folders")]
 _Globs = Annotated[tuple[str, ...], takes("a glob or a list of globs")]
@@ -54,7 +54,7 @@ class Key(NamedTuple):
 
 @cache
 def keys() -> dict[str, Key]:
-    """Every setting, by its dotted name."""
+    """Return every setting, by its dotted name."""
 
     def fields(table: type[Struct], prefix: str) -> Iterator[tuple[str, Key]]:
         types = ChainMap(*(getattr(base, "__annotations__", {}) for base in table.__mro__))
@@ -68,7 +68,10 @@ def keys() -> dict[str, Key]:
 
 
 def checked(table: Mapping[str, Any], where: str, folder: str) -> Values:
-    """The values of a table, nested or dotted. `where` names it in messages, and its paths start from `folder`."""
+    """Check a table, whose keys may be nested or dotted, and return its values.
+
+    `where` names the table in messages, and the paths in it start from `folder`.
+    """
     values: Values = {}
     shapes: dict[str, dict[str, Any]] = {}
     for name, value in _flatten(table, ""):
@@ -89,7 +92,7 @@ def checked(table: Mapping[str, Any], where: str, folder: str) -> Values:
 
 
 def for_frames(values: Values, frames: tuple[str, ...], where: str) -> Values:
-    """The values of a rule, made to hold for only those frames."""
+    """Return the values of a rule in a form that applies only to those frames of a sprite."""
     own = _own_shape_values(values)
     if others := sorted(values.keys() - {_SHAPES, *(f"sprite.{key}" for key in own)}):
         raise UsageError(f"{where}: '{others[0]}' holds for a whole asset; move it to a rule without 'frames'")
@@ -106,8 +109,8 @@ def for_nodes(values: Values, nodes: tuple[str, ...], where: str) -> Values:
 
 
 def parse_assignment(assignment: str) -> tuple[str, Any]:
-    """KEY=VALUE from the command line. A value that is not TOML is a string."""
-    import tomllib  # a run with no config and no --set is spared it
+    """Parse the KEY=VALUE of --set. A value that is not valid TOML is taken as a string."""
+    import tomllib  # This is imported here so that a run with no config and no --set does not pay for it.
 
     name, equals, text = (part.strip() for part in assignment.partition("="))
     if not equals:
@@ -151,7 +154,7 @@ def _flatten(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]
 
 
 def _shape_tables(name: str, value: Any, where: str) -> Mapping[str, Mapping[str, Any]]:
-    """Each named shape's table, from a key that may reach into one, as --set sprite.shapes.body.method=box does."""
+    """Return the table of each named shape. The key may reach into one, as sprite.shapes.body.method does."""
     for part in reversed(re.findall(r"""\.(?:"([^"]*)"|'([^']*)'|([^.]*))""", name.removeprefix(_SHAPES))):
         value = {"".join(part): value}
     if not isinstance(value, Mapping) or not all(isinstance(table, Mapping) for table in value.values()):
@@ -175,7 +178,8 @@ def _shape_rule(name: str, table: Mapping[str, Any], where: str) -> ShapeRule:
 
 def _shape_rules(earlier: SpriteSettings, values: Values) -> tuple[ShapeRule, ...] | None:
     rules = earlier.shapes or ()
-    # A later table beats an earlier rule for some frames, so from the first such rule on its keys are rules too.
+    # A later table must win over an earlier rule for some frames. So after the first such rule, every key is kept as a
+    # rule.
     if any(rule.name is None for rule in rules) and (own := _own_shape_values(values)):
         rules += (ShapeRule(None, tuple(own.items())),)
     return rules + values.get(_SHAPES, ()) or None
@@ -207,7 +211,7 @@ def _checked_value(name: str, key: Key, value: Any, where: str) -> Any:
     given = [value] if isinstance(value, str) and isinstance(key.default, tuple) else value
     try:
         converted = msgspec.convert(given, key.type)
-        key.table(**{key.field: converted})  # for the rules that a type cannot state
+        key.table(**{key.field: converted})  # This applies the checks in __post_init__, which a type cannot express.
     except ValueError:
         raise UsageError(f"{where}: {_bad_value(name, key, value)}") from None
     return converted
@@ -221,7 +225,7 @@ def _cure_for_key(name: str) -> str:
         return "'frames' belongs to a [[rule]], so write it beside that rule's 'match'"
     if word in keys():
         return f"'{word}' belongs to no table, so move it above the first one"
-    # The last word alone also finds a right name in the wrong table, which is the commonest slip.
+    # Matching only the last word also finds a correct name in the wrong table, which is the commonest mistake.
     names = {key.field: known for known, key in keys().items()}
     if guess := names.get(nearest(word, names) or "") or (not table and nearest(name, keys())):
         return f"did you mean '{guess}'?"

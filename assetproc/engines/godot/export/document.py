@@ -1,4 +1,4 @@
-"""Godot's text format for scenes and resources, which Godot 3 calls format 2 and Godot 4 format 3."""
+"""Writes Godot's text format for scenes and resources, which is format 2 in Godot 3 and format 3 in Godot 4."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from assetproc.engines.exporting.target import NOTICE
 from assetproc.engines.exporting.text import number
 
 Version = Literal[3, 4]
-Properties = Mapping[str, str]  # whose values are in Godot's syntax
+Properties = Mapping[str, str]  # The values are in Godot's syntax.
 
 _NOT_IN_NODE_NAMES = re.compile(r'[.:@/"%\x00-\x1f]')
 # NUL would end the file for Godot's parser.
@@ -26,13 +26,15 @@ class Document:
         self._name_counts: Counter[str] = Counter()
 
     def texture(self, path: str) -> str:
-        """Add an image, by its path from this file, before any other resource. Gives the reference to it."""
+        """Add an image, by its path from this file, and return the reference to it. It must come before other
+        resources.
+        """
         kind, identifier = "Texture" if self.version == 3 else "Texture2D", self._next_id()
         self._resources.append(f'[ext_resource type="{kind}" path={quoted(path)} id={identifier}]')
         return f"ExtResource({identifier})"
 
     def resource(self, kind: str, properties: Properties) -> str:
-        """Add a resource. Gives the reference to it."""
+        """Add a resource, and return the reference to it."""
         identifier = self._next_id()
         self._resources.append(_section(f'sub_resource type="{kind}" id={identifier}', properties))
         return f"SubResource({identifier})"
@@ -40,7 +42,7 @@ class Document:
     def node(
         self, name: str, kind: str, parent: str | None, properties: Properties, groups: Sequence[str] = ()
     ) -> None:
-        """Add a node. Unlike its name, a group's can hold any text."""
+        """Add a node. A group's name can hold any text, which a node's name cannot."""
         heading = f'node name={quoted(node_name(name))} type="{kind}"'
         if parent:
             heading += f" parent={quoted(parent)}"
@@ -49,13 +51,13 @@ class Document:
         self._nodes.append(_section(heading, properties))
 
     def numbered(self, name: str) -> str:
-        """name_0, then name_1 and so on."""
+        """Return name_0 on the first call, then name_1, and so on."""
         name = node_name(name)
         self._name_counts[name] += 1
         return f"{name}_{self._name_counts[name] - 1}"
 
     def points(self, points: Sequence[Sequence[float]], order: Iterable[int] | None = None) -> str:
-        """An array of the points, or of those at these indices. Each is formatted once, however often it comes."""
+        """Return an array of the points, or of those at these indices. A point that repeats is formatted only once."""
         texts = [", ".join(map(number, point)) for point in points]
         chosen = texts if order is None else map(texts.__getitem__, order)
         return f"{'Pool' if self.version == 3 else 'Packed'}Vector{len(points[0])}Array({', '.join(chosen)})"
@@ -88,7 +90,7 @@ def call(constructor: str, values: Iterable[float]) -> str:
 
 
 def capsule_size(version: Version, length: float, radius: float) -> Properties:
-    """Of a capsule whose segment has that length. Godot 4's height includes the caps, and Godot 3's does not."""
+    """Return the properties of a capsule whose segment has that length. Only Godot 4's height includes the caps."""
     return {"radius": number(radius), "height": number(length if version == 3 else length + 2 * radius)}
 
 

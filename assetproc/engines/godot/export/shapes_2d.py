@@ -1,4 +1,4 @@
-"""A fixture as Godot's 2D shapes, and its physics keys as Godot's properties."""
+"""Turns a fixture into Godot's 2D shapes, and its physics keys into Godot's properties."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -18,7 +18,7 @@ MATERIAL_PROPERTIES = {"friction": "friction", "restitution": "bounce"}
 class PlacedShape(NamedTuple):
     reference: str
     position: Point2 = (0, 0)
-    is_turned: bool = False  # by a quarter, clockwise
+    is_turned: bool = False  # The shape is turned clockwise by a quarter.
 
     def node_properties(self) -> dict[str, str]:
         position = {"position": call("Vector2", self.position)} if any(self.position) else {}
@@ -37,7 +37,8 @@ def add_shapes(document: Document, fixture: Fixture, is_tile: bool = False) -> l
     if capsule := fixture.capsule:
         (left, top), (right, bottom) = capsule.a, capsule.b
         is_turned = left != right
-        if not (is_turned and fixture.physics.one_way):  # the side that blocks would turn with it
+        # Turning a one-way shape would turn the side that blocks as well.
+        if not (is_turned and fixture.physics.one_way):
             size = capsule_size(document.version, math.dist(capsule.a, capsule.b), capsule.radius)
             middle = (left + right) / 2, (top + bottom) / 2
             return [PlacedShape(document.resource("CapsuleShape2D", size), middle, is_turned)]
@@ -59,7 +60,7 @@ def _add_polygon(document: Document, ring: Ring, box: Box2 | None) -> PlacedShap
 def add_physics(
     document: Document, physics: Mapping[str, Any], material_property: str = "physics_material_override"
 ) -> Properties:
-    """The properties for those of the keys that are set. Friction and restitution go in a resource."""
+    """Return the properties for the physics keys that are set. Friction and restitution go into a new resource."""
 
     def named(names: Mapping[str, str]) -> dict[str, str]:
         return {name: number(physics[key]) for key, name in names.items() if physics.get(key) is not None}

@@ -1,4 +1,4 @@
-"""A sprite's scene: a static body with the solid shapes, and under it an area for each sensor."""
+"""Writes a sprite's scene: a static body with the solid shapes, and under it an area for each sensor."""
 
 import os
 from collections import defaultdict
@@ -13,16 +13,19 @@ from assetproc.engines.godot.export.document import Document, Version, node_name
 from assetproc.engines.godot.export.shapes_2d import add_physics, add_shapes, lost_densities
 from assetproc.sidecar.sprites import Sprite
 
-_OWN_AREA = "sensor"  # the name of the area for a frame's own shape
+_OWN_AREA = "sensor"  # This names the area for a frame's own shape.
 
 
 class _Use(NamedTuple):
     fixture: Fixture
-    frames: list[str]  # the names of those that have it
+    frames: list[str]  # These are the names of the frames that have the fixture.
 
 
 def sprite_scene(version: Version, sprite: Sprite, is_steady: bool) -> Rendered:
-    """A shape must be its body's own child, so groups tell the frames apart. The first frame's are enabled."""
+    """Return the scene, with the first frame's shapes enabled.
+
+    A shape must be a direct child of its body, so the frames are told apart by node groups.
+    """
     frame_names = distinct([frame.name for frame in sprite.frames])
     uses = _uses(sprite, frame_names, is_steady)
     solids = [use for use in uses if not use.fixture.physics.sensor]
@@ -47,9 +50,9 @@ def sprite_scene(version: Version, sprite: Sprite, is_steady: bool) -> Rendered:
 
 
 def _uses(sprite: Sprite, frame_names: list[str], is_steady: bool) -> list[_Use]:
-    """A shape that frames share comes once, so that it keeps its contacts from one frame to the next.
+    """List the fixtures with their frames. A shared one is listed once, so that it keeps its contacts between frames.
 
-    Where frames' own shapes are alike only by chance, each keeps a node under its frame's name.
+    If the own shapes of several frames are alike only by chance, each keeps a node under its frame's name.
     """
     uses: dict[tuple[bytes, str | None], _Use] = {}
     for name, frame in zip(frame_names, sprite.frames, strict=True):
@@ -60,7 +63,7 @@ def _uses(sprite: Sprite, frame_names: list[str], is_steady: bool) -> list[_Use]
 
 
 def _add_nodes(document: Document, use: _Use, parent: str, first_frame: str) -> list[str]:
-    """Gives their names."""
+    """Add the nodes for a fixture's shapes, and return their names."""
     fixture, names = use.fixture, []
     groups = [f"frame:{name}" for name in use.frames] + ([] if fixture.name is None else [f"shape:{fixture.name}"])
     for shape in add_shapes(document, fixture):

@@ -1,4 +1,4 @@
-"""A sheet as a TileSet resource. Godot 3's and Godot 4's have little in common but the name."""
+"""Writes a sheet as a TileSet resource. Godot 3's and Godot 4's have little in common but the name."""
 
 import math
 from collections import Counter
@@ -20,17 +20,17 @@ from assetproc.sidecar.base import Physics
 from assetproc.sidecar.sprites import Frame, Sprite
 
 _TEXTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".dds")
-_STRING = "4"  # Godot 4's Variant.Type
+_STRING = "4"  # This is a value of Godot 4's Variant.Type.
 
 
 class _Tile(NamedTuple):
-    id: int  # its frame's index
+    id: int  # This is the index of the tile's frame.
     frame: Frame
     solids: list[Fixture]
 
 
 def tile_set(version: Version, sprite: Sprite, settings: SpriteSettings, path: str) -> Rendered:
-    """No file unless the frames lie on a grid, in an image that Godot can load by that path."""
+    """Return the TileSet, or no file unless the frames lie on a grid in an image that Godot can load by that path."""
     if not (path.isprintable() and path.lower().endswith(_TEXTURE_ENDINGS)):
         return Rendered({}, ["Godot cannot load the image, so it got no TileSet; save it as a PNG with a plain name"])
     frames, omissions = tiles_of(sprite, settings)
@@ -85,7 +85,7 @@ def tile_omissions(version: Version, fixtures: list[Fixture]) -> Iterator[str]:
 
 
 def _single_tiles(document: Document, texture: str, tiles: list[_Tile]) -> Properties:
-    """Godot 3's, where each tile names its own part of the image."""
+    """Return the properties of Godot 3's TileSet, in which each tile names its own part of the image."""
     properties: dict[str, str] = {}
     for index, frame, solids in tiles:
         shapes = [
@@ -104,7 +104,9 @@ def _single_tiles(document: Document, texture: str, tiles: list[_Tile]) -> Prope
 
 
 def _atlas(document: Document, texture: str, tiles: list[_Tile], grid: AtlasGrid) -> Properties:
-    """Godot 4's, which takes only polygons. There is a physics layer for each set of physics keys."""
+    """Return the properties of Godot 4's TileSet. It takes only polygons, and gets a layer for each set of physics
+    keys.
+    """
     source = {
         "texture": texture,
         "margins": call("Vector2i", grid.margin),

@@ -1,4 +1,4 @@
-"""What Godot's animation players do to the nodes that draw images."""
+"""Finds the textures, frames and regions that Godot's animation players give to the nodes that draw images."""
 
 import posixpath
 import re
@@ -11,11 +11,11 @@ from assetproc.engines.godot.text import track_keys
 
 _TRACK = re.compile(r'NodePath\("([^:]*):(texture|[hv]frames|region_rect|texture:region)"\)')
 
-_Keys = list[tuple[float, Value]]  # in order of time
+_Keys = list[tuple[float, Value]]  # These are times and values, in order of time.
 
 
 def animated_nodes(project: GodotProject, path: str, nodes: dict[str, Item]) -> Iterator[tuple[Item, dict[str, Value]]]:
-    """Each of the scene's nodes whose texture, frames or region is animated, with what they are at one key."""
+    """Yield each node whose texture, frames or region is animated, with the values that those have at one key."""
     unique = {"%" + posixpath.basename(at): at for at, node in nodes.items() if node.text("unique_name_in_owner")}
 
     def follow(start: str, node_path: str) -> str:
@@ -32,7 +32,7 @@ def animated_nodes(project: GodotProject, path: str, nodes: dict[str, Item]) -> 
 
 
 def _animations(project: GodotProject, player: Item) -> Iterator[Item]:
-    """Godot 3 lists them in the player, and Godot 4 in its libraries."""
+    """Return a player's animations. Godot 3 lists them in the player, and Godot 4 in the player's libraries."""
     for name, value in player.properties.items():
         if name.startswith("anims/"):
             yield from project.named(value)
@@ -42,7 +42,7 @@ def _animations(project: GodotProject, player: Item) -> Iterator[Item]:
 
 
 def _tracks(animation: Item) -> dict[str, dict[str, _Keys]]:
-    """By the path to the node, and then by property."""
+    """Return an animation's keys, by the path to their node and then by their property."""
     tracks: dict[str, dict[str, _Keys]] = defaultdict(dict)
     for name, value in animation.properties.items():
         track, prefix = _TRACK.fullmatch(value.text), name.removesuffix("path")
@@ -50,7 +50,7 @@ def _tracks(animation: Item) -> dict[str, dict[str, _Keys]]:
             continue
         is_smooth = re.search(r'"update"\s*:\s*0', text) and animation.text(prefix + "interp") != "0"
         if "region" in track[2] and is_smooth and len({region for _, region in keys}) > 1:
-            keys = [(0, "Rect2(0, 0, 0, 0)")]  # a region that scrolls shows the whole texture
+            keys = [(0, "Rect2(0, 0, 0, 0)")]  # A region that scrolls shows the whole texture.
         tracks[track[1]][track[2]] = [(time, Value(key, value.file)) for time, key in keys]
     return tracks
 

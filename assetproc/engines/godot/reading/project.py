@@ -9,7 +9,7 @@ from assetproc.engines.godot.text import Section, references
 from assetproc.engines.references import resolve
 from assetproc.files.sources import folded_name
 
-_MAX_DEPTH = 16  # of scenes within scenes, which a damaged project may make a ring of
+_MAX_DEPTH = 16  # Scenes are nested at most this deep. In a damaged project, a scene may instance itself.
 
 
 class Value(NamedTuple):
@@ -27,21 +27,22 @@ class Item(NamedTuple):
     path: str = ""
 
     def text(self, name: str, default: str = "") -> str:
-        """Godot leaves out a property that has its default value."""
+        """Return a property as it is written, or the default, which Godot leaves out of the file."""
         return self.properties[name].text if name in self.properties else default
 
 
 class _File(NamedTuple):
-    external: dict[str, dict[str, str]]  # by id
-    resources: dict[str, Item]  # by id; a .tres file's own is under ""
-    nodes: dict[str, tuple[Item, str]]  # by path from the root, which is "", each with the scene that it instances
+    external: dict[str, dict[str, str]]  # The keys are ids.
+    resources: dict[str, Item]  # The keys are ids, and a .tres file's own resource is under "".
+    # The keys are paths from the root, which is "". Each node comes with the scene that it instances.
+    nodes: dict[str, tuple[Item, str]]
 
 
 class GodotProject:
     def __init__(self, root: str) -> None:
         self.root = root
         self._files: dict[str, _File] = {}
-        self._paths_by_uid: dict[str, list[str]] = defaultdict(list)  # a file's copy may have its uid too
+        self._paths_by_uid: dict[str, list[str]] = defaultdict(list)  # A copy of a file may have the same uid.
         self._paths_by_hash: dict[str, str] = {}
         self._imports: dict[str, str] = {}
         self.visited: set[str] = set()  # `named` adds each file that it relies on.
@@ -76,7 +77,9 @@ class GodotProject:
         return list(self._files[folded_name(path)].resources.values())
 
     def nodes(self, path: str) -> dict[str, Item]:
-        """By their paths from the root, with the properties that they inherit from the scenes that they instance."""
+        """Return a scene's nodes by their paths from its root, with the properties that they inherit from instanced
+        scenes.
+        """
         nodes = self._files[folded_name(path)].nodes
         return {at: self.node(path, at) for at, (node, instanced) in nodes.items() if node.properties or instanced}
 
@@ -93,7 +96,7 @@ class GodotProject:
         return Item(base.type, base.properties | node.properties)
 
     def named(self, value: Value | None) -> list[Item]:
-        """The resources that a value refers to."""
+        """Return the resources that a value refers to."""
         if value is None:
             return []
         file = self._files[folded_name(value.file)]
@@ -102,7 +105,8 @@ class GodotProject:
         for kind, id in references(value.text):
             if kind == "Sub" and id in file.resources:
                 item = file.resources[id]
-                copy = IMPORT_HASH.search(item.text("load_path"))  # all that is left of an image that was "made unique"
+                # This is all that is left of an image that was "made unique".
+                copy = IMPORT_HASH.search(item.text("load_path"))
                 found.append(item._replace(path=self._paths_by_hash.get(copy[1], "")) if copy else item)
             elif kind == "Ext" and id in file.external:
                 path = self.path_of(file.external[id], value.file)

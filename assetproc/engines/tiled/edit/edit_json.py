@@ -1,4 +1,4 @@
-"""Changes the objects of a .tsj file's tiles, and no other byte. Decoding and encoding it would rewrite it all."""
+"""Changes the objects of a JSON tileset's tiles, and no other byte. Decoding and encoding would reformat the file."""
 
 import heapq
 import json
@@ -32,14 +32,14 @@ class _Entry(NamedTuple):
 
     key: str | None
     space: str
-    label: str  # the key and the colon
+    label: str  # This is the key with its colon.
     value: str
     after: str = ""
 
 
 class JsonTileset:
     def __init__(self, data: bytes) -> None:
-        """Raises ValueError if the file is damaged."""
+        """Parse the file. Raise ValueError if it is damaged."""
         self._text = data.decode()
         self._fields: dict[str, Any] = json.loads(self._text.removeprefix("\ufeff"))
         tiles = msgspec.convert(self._fields.get("tiles", []), list[_Tile], strict=False)
@@ -68,7 +68,7 @@ class JsonTileset:
         self._text = self._text[:start] + root + self._text[end:]
 
     def with_objects(self, objects: dict[int, list[Object]]) -> bytes:
-        """The file, with these in place of the objects of the tiles that have those ids."""
+        """Return the file's bytes, with the objects of the tiles that have those ids replaced."""
         start, end = self._text.index("{"), self._text.rindex("}") + 1
         root = self._text[start:end]
         array = _member(root, "tiles") or "[]"
@@ -81,7 +81,7 @@ class JsonTileset:
         tiles = []
         for tile_id, entry in heapq.merge(zip(self._objects, entries, strict=True), new, key=itemgetter(0)):
             text = _with_objects(entry.value, objects[tile_id], line) if tile_id in objects else entry.value
-            if text == entry.value or len(_entries(text)) > 1:  # or else only its id is left
+            if text == entry.value or len(_entries(text)) > 1:  # A tile that has nothing left but its id is dropped.
                 tiles.append(entry._replace(value=text))
         if tiles != entries:
             root = _with_member(root, "tiles", _joined(array, tiles) if tiles else None)
@@ -91,7 +91,7 @@ class JsonTileset:
 def _with_objects(tile: str, objects: list[Object], line: str) -> str:
     group = _member(tile, "objectgroup") or json.dumps(_GROUP)
     fields = {key: value for key, value in json.loads(group).items() if key not in ("id", "objects")}
-    if not objects and fields.items() <= _GROUP.items():  # it was there only for them
+    if not objects and fields.items() <= _GROUP.items():  # The group was there only to hold our objects.
         return _with_member(tile, "objectgroup", None)
     array = _joined("[]", [_Entry(None, line and line + "  ", "", json.dumps(item)) for item in objects])
     return _with_member(tile, "objectgroup", _with_member(group, "objects", array))
@@ -102,7 +102,7 @@ def _member(text: str, key: str) -> str | None:
 
 
 def _with_member(text: str, key: str, value: str | None) -> str:
-    """The object with that member replaced, added, or for None removed."""
+    """Return a JSON object's text with one member replaced or added. A value of None removes the member."""
     entries = _entries(text)
     if value is None:
         return _joined(text, [entry for entry in entries if entry.key != key])
@@ -112,7 +112,7 @@ def _with_member(text: str, key: str, value: str | None) -> str:
 
 
 def _entries(text: str) -> list[_Entry]:
-    """Of a valid object or array."""
+    """Split the text of a valid JSON object or array into its entries."""
     inside, position, entries = text[1:-1].rstrip(), 0, []
     while position < len(inside):
         before = _BEFORE_VALUE[text[0]].match(inside, position)
@@ -127,6 +127,6 @@ def _entries(text: str) -> list[_Entry]:
 
 
 def _joined(old: str, entries: list[_Entry]) -> str:
-    """The entries between the brackets of the old text."""
+    """Return the entries, joined and put between the brackets of the old text."""
     closing = old[len(old[:-1].rstrip()) :]
     return old[0] + ",".join(entry.space + entry.label + entry.value + entry.after for entry in entries) + closing

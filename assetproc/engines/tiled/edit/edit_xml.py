@@ -1,4 +1,4 @@
-"""Changes the objects of a .tsx file's tiles, and no other byte. The standard library's trees would rewrite it all."""
+"""Changes the objects of an XML tileset's tiles, and no other byte. ElementTree would reformat the file."""
 
 import heapq
 import math
@@ -21,10 +21,10 @@ class _Node:
 
     tag: str
     attributes: dict[str, str]
-    before: bytes  # the text and comments since the last tag
+    before: bytes  # This is the text and the comments since the previous tag.
     opening: bytes
     children: list["_Node"] = field(default_factory=list)
-    tail: bytes = b""  # those after the last child
+    tail: bytes = b""  # This is the text and the comments after the last child.
     closing: bytes = b""
 
     def all(self, tag: str) -> list["_Node"]:
@@ -39,7 +39,7 @@ class _Node:
 
 class XmlTileset:
     def __init__(self, data: bytes) -> None:
-        """Raises ValueError if the file is damaged."""
+        """Parse the file. Raise ValueError if it is damaged."""
         # A blank line before the XML declaration is not valid XML, but it is a common slip and does no harm here.
         text = data.lstrip()
         self._document = _parse(text)
@@ -50,7 +50,7 @@ class XmlTileset:
         self._newline, self._indent = first.groups() if first else (b"", b"")
 
     def fields(self) -> dict[str, Any]:
-        """What says where the tiles lie, under the names that Tiled's JSON uses."""
+        """Return the attributes that say where the tiles lie, under the keys that Tiled's JSON uses."""
 
         def with_image(node: _Node) -> dict[str, Any]:
             return node.attributes | {"image": node.attributes_of("image").get("source", "")}
@@ -81,7 +81,7 @@ class XmlTileset:
         _remove(self._root, {group} if _is_bare(group) else set())
 
     def with_objects(self, objects: dict[int, list[Object]]) -> bytes:
-        """The file, with these in place of the objects of the tiles that have those ids."""
+        """Return the file's bytes, with the objects of the tiles that have those ids replaced."""
         emptied = [self._tiles[tile_id] for tile_id, items in objects.items() if not items]
         for tile in emptied:
             _clear(tile)
@@ -93,7 +93,7 @@ class XmlTileset:
         return bytes(self._document)
 
     def _add_tiles(self, ids: list[int]) -> None:
-        """Where Tiled puts them: in order, and before the Wang sets."""
+        """Add empty tiles where Tiled would put them: in the order of their ids, and before the Wang sets."""
         new = {each: _Node("tile", {"id": str(each)}, self._line(1), b'<tile id="%d"/>' % each) for each in ids}
         self._tiles |= new
 
@@ -133,7 +133,7 @@ class XmlTileset:
 
 
 def _as_json(item: _Node) -> Object:
-    """Its numbers stay text."""
+    """Return an <object> as Tiled's JSON has it, except that its numbers are still text."""
     points = (point.partition(",") for point in item.attributes_of("polygon").get("points", "").split())
     properties = [each.attributes for group in item.all("properties") for each in group.all("property")]
     return item.attributes | {"polygon": [{"x": x, "y": y} for x, _, y in points], "properties": properties}
@@ -144,7 +144,7 @@ def _own_properties(group: _Node) -> set[_Node]:
 
 
 def _clear(tile: _Node) -> None:
-    """Remove its objects, and the group that was there only for them."""
+    """Remove a tile's objects, and their group if it holds nothing else."""
     for group in tile.all("objectgroup"):
         _remove(group, set(group.all("object")))
     _remove(tile, {group for group in tile.all("objectgroup") if _is_bare(group, "id", "draworder")})
@@ -155,7 +155,7 @@ def _is_bare(node: _Node, *attributes: str) -> bool:
 
 
 def _remove(parent: _Node, unwanted: set[_Node]) -> None:
-    """Comments stay where they were. A parent that is left with nothing becomes <tag/>."""
+    """Remove some children, and leave the comments where they were. A parent that is left empty becomes <tag/>."""
     if not unwanted:
         return
     kept, comments = [], b""
@@ -171,7 +171,7 @@ def _remove(parent: _Node, unwanted: set[_Node]) -> None:
 
 
 def _parse(data: bytes) -> _Node:
-    """A node with no tags of its own, whose one child is the root."""
+    """Parse a document into a node that has no tags of its own, and whose one child is the root element."""
     if b"\0" in data:
         raise ValueError("it is not in UTF-8")
     parser, stack, position = expat.ParserCreate(), [_Node("", {}, b"", b"")], 0
@@ -192,7 +192,7 @@ def _parse(data: bytes) -> _Node:
         if not node.opening.endswith(b"/>"):
             node.tail, node.closing = text_and_tag()
 
-    def refuse_entity(*_: object) -> NoReturn:  # its elements would have no place of their own among the bytes
+    def refuse_entity(*_: object) -> NoReturn:  # The elements in an entity have no place of their own among the bytes.
         raise ValueError("it declares entities")
 
     parser.StartElementHandler, parser.EndElementHandler, parser.EntityDeclHandler = start, end, refuse_entity

@@ -1,4 +1,4 @@
-"""Puts sprites' shapes in a user's own tileset: which tile gets which objects."""
+"""Puts sprites' shapes into a user's own tileset, by deciding which tile gets which objects."""
 
 from collections import defaultdict
 from typing import Annotated

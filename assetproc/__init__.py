@@ -7,7 +7,7 @@ Each name is imported when it is first used, so a game that only loads sidecars 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "Box2",

@@ -136,8 +136,9 @@ class Project:
         return [rule for index in self._rules_for(path) if (rule := self.config.rules[index]).matches(path)]
 
     def unused_rules(self, paths_from_root: Iterable[str], saw_every_folder: bool) -> Iterator[Diagnostic]:
-        """Warn of the rules that match no asset, where that shows a mistake. Call this once the assets have their
-        settings.
+        """Warn of the rules that match no asset, where that shows a mistake.
+
+        Call this once the assets have their settings.
         """
         start, used = self.path_from_config(self.root), {index for rules, _ in self._settings for index in rules}
         unused = [(index, rule) for index, rule in enumerate(self.config.rules) if index not in used]
@@ -158,8 +159,9 @@ class Project:
         return any(relative_path(root, path) is not None for path in self.paths if os.path.isdir(path))
 
     def path_from_config(self, folder: str) -> str:
-        """Return the folder's path from the config. It goes through the root, so that typing a link changes no rule's
-        match.
+        """Return the folder's path from the config.
+
+        It goes through the root, so that typing a link changes no rule's match.
         """
         below = relative_path(folder or ".", self.root)
         return relative_prefix(folder if below is None else os.path.join(self.root, below), self.config.folder)

@@ -76,8 +76,9 @@ def fixtures_of(frame: Frame, origin_at: Point2 = (0, 0)) -> list[Fixture]:
 
 
 def body_physics(fixtures: Sequence[Fixture], keys: Iterable[str], engine: str) -> tuple[dict[str, Any], list[str]]:
-    """Choose one value for each key that an engine has only for a whole body. Also return a message for each that is
-    lost.
+    """Choose one value for each key that an engine has only for a whole body.
+
+    Also return a message for each that is lost.
 
     The first solid shape that sets a key decides. Sensors count only if there is no solid shape.
     """
@@ -119,8 +120,9 @@ def _moved(fixture: Fixture, by: Point2) -> Fixture:
         return fixture
 
     def moved(points: Ring) -> Ring:
-        """Move the points. The sum is taken in 32 bits, which both numbers were rounded to, so that whole pixels stay
-        whole.
+        """Move the points.
+
+        The sum is taken in 32 bits, which both numbers were rounded to, so that whole pixels stay whole.
         """
         values = shortest(np.array(points, np.float32) + np.array(by, np.float32))
         return list(zip(values[0::2], values[1::2], strict=True))

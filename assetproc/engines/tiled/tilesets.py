@@ -58,8 +58,9 @@ def pages_from_xml(tileset: ElementTree.Element) -> list[Page]:
 
 
 def pages_from_json(tileset: dict[str, Any]) -> list[Page]:
-    """Return one page with a tiling or, for a collection, a page for each image. Raise ValueError for a damaged
-    tileset.
+    """Return one page with a tiling or, for a collection, a page for each image.
+
+    Raise ValueError for a damaged tileset.
 
     The page of an image that a collection uses whole has no cells.
     """

@@ -26,8 +26,9 @@ class Document:
         self._name_counts: Counter[str] = Counter()
 
     def texture(self, path: str) -> str:
-        """Add an image, by its path from this file, and return the reference to it. It must come before other
-        resources.
+        """Add an image, by its path from this file, and return the reference to it.
+
+        It must come before other resources.
         """
         kind, identifier = "Texture" if self.version == 3 else "Texture2D", self._next_id()
         self._resources.append(f'[ext_resource type="{kind}" path={quoted(path)} id={identifier}]')

@@ -104,8 +104,9 @@ def _single_tiles(document: Document, texture: str, tiles: list[_Tile]) -> Prope
 
 
 def _atlas(document: Document, texture: str, tiles: list[_Tile], grid: AtlasGrid) -> Properties:
-    """Return the properties of Godot 4's TileSet. It takes only polygons, and gets a layer for each set of physics
-    keys.
+    """Return the properties of Godot 4's TileSet.
+
+    It takes only polygons, and gets a layer for each set of physics keys.
     """
     source = {
         "texture": texture,

@@ -77,9 +77,7 @@ class GodotProject:
         return list(self._files[folded_name(path)].resources.values())
 
     def nodes(self, path: str) -> dict[str, Item]:
-        """Return a scene's nodes by their paths from its root, with the properties that they inherit from instanced
-        scenes.
-        """
+        """Return a scene's nodes by their paths from its root, with what they inherit from instanced scenes."""
         nodes = self._files[folded_name(path)].nodes
         return {at: self.node(path, at) for at, (node, instanced) in nodes.items() if node.properties or instanced}
 

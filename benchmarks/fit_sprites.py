@@ -25,16 +25,17 @@ import shapely
 from arcade import hitbox
 from PIL import Image
 
-from assetproc.kinds.sprite.fitting.methods import fit_shape
+from assetproc.kinds.sprite.fitting.methods import fit_shapes, request_shape
 from assetproc.kinds.sprite.fitting.regions import Region
+from assetproc.kinds.sprite.fitting.verify import verify_shapes
 from assetproc.settings.sprite import SpriteSettings
 
 
 def ours(method, pixels_per_meter, image, mask):
     region = Region(image.size, (0, 0), mask, (0, 0))
-    shape, _, verify = fit_shape(region, SpriteSettings(method=method), pixels_per_meter)
-    verify()
-    return shape.polygons
+    fitted = fit_shapes([request_shape(region, SpriteSettings(method=method), pixels_per_meter)])
+    verify_shapes(fitted)
+    return fitted[0].shape.polygons
 
 
 def arcade(algorithm, image, _):

@@ -28,12 +28,11 @@ def sprites(folder, count, sides=(16, 32, 64, 128)):
 
 
 def sheet(folder, count, side=16):
-    """Write one image of `count` frames, in rows of 128 or fewer."""
+    """Write one image of `count` different frames, in rows of 128 or fewer."""
     random, columns = np.random.default_rng(0), min(count, 128 if count % 128 == 0 else 100)
-    frames = [Image.open(io.BytesIO(sprite(random, side))) for _ in range(min(count, 1000))]
     image = Image.new("RGBA", (columns * side, count // columns * side))
     for index in range(count):
-        image.paste(frames[index % len(frames)], (index % columns * side, index // columns * side))
+        image.paste(Image.open(io.BytesIO(sprite(random, side))), (index % columns * side, index // columns * side))
     image.save(folder / "sheet.png")
 
 

@@ -35,8 +35,11 @@ def peer(script, *arguments):
 
 
 def fresh():
-    """A folder name not yet used. Deleting thousands of files between runs would slow the disk for the next."""
-    return f"out-{next(SERIAL)}"
+    """Return a folder name that is not yet used. Deleting thousands of files would slow the disk for the next run.
+
+    The folder lies outside the current one, where a build would search the other script's JSON files for maps.
+    """
+    return f"../out-{next(SERIAL)}"
 
 
 def made(name, make):

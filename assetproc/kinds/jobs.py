@@ -1,5 +1,6 @@
 """The work that a worker process is given, and the results that it returns."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -33,6 +34,18 @@ class OpenJob(NamedTuple):
 
     job: Job
     sources: list[Sources]
+
+
+class BatchStep(Struct, frozen=True):
+    """A step that is quicker when it takes the values of many jobs at once. Call it to take a single job's.
+
+    If `run` raises an error, it is run again for each value alone. So it must leave the values fit for that.
+    """
+
+    run: Callable[[list[Any]], list[Any]]
+
+    def __call__(self, value: Any) -> Any:
+        return self.run([value])[0]
 
 
 class Result(Struct, frozen=True, array_like=True, gc=False):

@@ -10,7 +10,7 @@ from msgspec import Struct
 from assetproc.diagnostics import AssetError, Code, Diagnostic, error
 from assetproc.files.sources import InputFile, Sources
 from assetproc.kinds import KINDS, kind_of
-from assetproc.kinds.jobs import AssetSpec, Job, OpenJob, Result
+from assetproc.kinds.jobs import AssetSpec, BatchStep, Job, OpenJob, Result
 from assetproc.sidecar.codec import Format, encode
 
 MAX_RECORD_BYTES = 2**28  # This counts msgpack. Once Python has loaded a record, it takes about ten times as much.
@@ -67,7 +67,11 @@ def measure_alone(spec: AssetSpec) -> Result:
 
 @cache
 def _steps_of_kind(name: str) -> tuple[Callable[[Any], Any], ...]:
-    return _start, *(partial(_attempt, step) for step in KINDS[name].module("steps").STEPS), _encode
+    guarded = (
+        BatchStep(partial(_attempt_batch, step)) if isinstance(step, BatchStep) else partial(_attempt, step)
+        for step in KINDS[name].module("steps").STEPS
+    )
+    return _start, *guarded, _encode
 
 
 def _start(task: Task) -> _Work:
@@ -84,6 +88,17 @@ def _attempt(step: Callable[[Any], Any], work: _Work) -> _Work:
         except MemoryError:
             work.value, work.error = None, OUT_OF_MEMORY
     return work
+
+
+def _attempt_batch(step: BatchStep, works: list[_Work]) -> list[_Work]:
+    """Take the tasks through the step together. An error is raised, unless it can only be one task's."""
+    running = [work for work in works if work.error is None]
+    if len(running) == 1:
+        _attempt(step, running[0])
+    elif running:
+        for work, value in zip(running, step.run([work.value for work in running]), strict=True):
+            work.value = value
+    return works
 
 
 def _results(work: _Work) -> list[Result]:

@@ -8,22 +8,25 @@ import signal
 import struct
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from queue import SimpleQueue
 from typing import Any, BinaryIO, NamedTuple
 
+from assetproc.kinds.jobs import BatchStep
+
 Step = Callable[[Any], Any]
 StepsOf = Callable[[Any], Sequence[Step]]  # This returns the functions that take an item to its answer, in order.
 _Batch = tuple[StepsOf, list[tuple[int, Any]]]  # Each item comes with its index.
+_Running = tuple[int, Any, Iterator[Step]]  # An item's index, its latest value, and the steps that remain.
 
 # The progress slot is memory that the parent shares. It holds the index of the item that the worker is busy with.
 SLOT = struct.Struct("q")
 IDLE = -1
 
 _REPLY_SECONDS = 0.2  # Quick items are answered together. Slow ones, whose answers may be large, go one by one.
-_PASS_SECONDS = 0.01  # This is too short to fill much memory, so two large assets are never held at once.
+_PASS_SECONDS = 0.02  # This is too short to fill much memory, so two large assets are never held at once.
 
 
 class Crash(NamedTuple):
@@ -64,22 +67,37 @@ def run_batch(
     """Yield each item's index and answer.
 
     Many items go through one step before any goes through the next. That keeps the step's code in the processor's
-    caches, which saves about a fifth of the time on small sprites. When a pass over the items takes too long, the
-    items that it has reached are finished first.
+    caches, and lets a BatchStep take them all in one call. When a pass over the items takes too long, the items that
+    it has reached are finished first.
     """
     groups = [deque((index, item, iter(steps_of(item))) for index, item in items)]
     while groups:
         waiting, due = groups.pop(), time.perf_counter() + _PASS_SECONDS
-        advanced: deque[tuple[int, Any, Iterator[Step]]] = deque()
+        advanced: deque[_Running] = deque()
+        batches: dict[BatchStep, list[_Running]] = defaultdict(list)
         while waiting and time.perf_counter() < due:
             index, value, steps = waiting.popleft()
             step = None if isinstance(value, Crash) else next(steps, None)
             if step is None:
                 yield index, value
+            elif isinstance(step, BatchStep):
+                batches[step].append((index, value, steps))
             else:
                 show_busy(index)
                 advanced.append((index, _attempt(step, value), steps))
+        while batches:
+            advanced += _run_together(*batches.popitem(), show_busy)
         groups += filter(None, [waiting, advanced])
+
+
+def _run_together(step: BatchStep, batch: list[_Running], show_busy: Callable[[int], None]) -> list[_Running]:
+    """Take the items through the step in one call. If that fails, take each alone, so that only the cause fails."""
+    indices, values, remaining = zip(*batch, strict=True)
+    show_busy(indices[-1])
+    results = _attempt(step.run, list(values))
+    if isinstance(results, Crash):
+        results = [_attempt(step, value) for value in values]
+    return list(zip(indices, results, remaining, strict=True))
 
 
 def _listen(requests: BinaryIO, batches: SimpleQueue[_Batch]) -> None:

@@ -1,7 +1,6 @@
 """Encodes and decodes sidecars as JSON or msgpack, and generates the format's JSON Schema."""
 
 import codecs
-import re
 from typing import Any, Literal
 
 import msgspec
@@ -63,7 +62,6 @@ def schema() -> dict[str, Any]:
 
 
 _compact = msgspec.json.Encoder().encode
-_TRAILING_ZERO = re.compile(rb"\.0\b")
 
 
 def _format_json(value: Any, newline: bytes) -> bytes:
@@ -84,7 +82,8 @@ def _format_json(value: Any, newline: bytes) -> bytes:
 
 def _numbers(value: Any) -> bytes:
     """Return a value on one line. It holds no text from the user, so replacing punctuation cannot damage a string."""
-    return _TRAILING_ZERO.sub(b"", _compact(value)).replace(b",", b", ").replace(b":", b": ")
+    text = _compact(value).replace(b".0,", b",").replace(b".0]", b"]").replace(b".0}", b"}").removesuffix(b".0")
+    return text.replace(b",", b", ").replace(b":", b": ")
 
 
 def is_simple_shape(fields: dict[str, Any]) -> bool:

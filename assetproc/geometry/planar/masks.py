@@ -4,13 +4,14 @@ A mask is a (height, width) array of booleans. Pixel (x, y) is the square from (
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from assetproc.geometry.arrays import Indices, Mask
-from assetproc.geometry.planar.rings import Ring, convex_chain
+from assetproc.geometry.planar.stacks import groups_of
 
 _BAND_ROWS = 256
 _MAX_SAMPLES = 1 << 16
@@ -22,6 +23,9 @@ class Rows(NamedTuple):
     y: Indices
     left: Indices
     right: Indices
+
+    def moved(self, x: int, y: int) -> "Rows":
+        return Rows(self.y + y, self.left + x, self.right + x) if x or y else self
 
 
 def solid_rows(mask: Mask) -> Rows:
@@ -40,17 +44,9 @@ def _first_solid(mask: Mask) -> Indices:
     return np.concatenate([mask[top : top + _BAND_ROWS].argmax(1) for top in range(0, len(mask), _BAND_ROWS)])
 
 
-def hull_of_rows(rows: Rows) -> Ring:
-    """Return the convex hull of one or more rows of pixels, clockwise from the top left."""
-    tops, lefts, rights = np.array(rows, float).tolist()
-    bottoms = [y + 1 for y in tops]
-    # On each side, only the top corners of the rows above the outermost row can be on the hull, and only the bottom
-    # corners of the rows below it.
-    i, j = rights.index(max(rights)), lefts.index(min(lefts))
-    down = zip(rights[: i + 1] + rights[i:], tops[: i + 1] + bottoms[i:], strict=True)
-    up = zip(reversed(lefts[: j + 1] + lefts[j:]), reversed(tops[: j + 1] + bottoms[j:]), strict=True)
-    ring = convex_chain(down) + convex_chain(up)
-    return [ring[-1], *ring[:-1]]
+def stack_rows(arts: Sequence[Rows]) -> tuple[Rows, Indices]:
+    """Return the rows of one or more masks end to end, and the index of the mask that each row came from."""
+    return Rows(*map(np.concatenate, zip(*arts, strict=True))), groups_of([len(art.y) for art in arts])[0]
 
 
 def solid_runs(mask: Mask) -> Rows:

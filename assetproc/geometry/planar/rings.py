@@ -5,7 +5,7 @@ tuples, which are several times faster than arrays for so few points.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,8 @@ from assetproc.geometry.arrays import Floats
 
 Point = tuple[float, float]
 Ring = list[Point]
+
+NOISE = 1e-9  # in pixels; much more than a 64-bit rounding error, and much less than a lattice step
 
 
 class Bounds(NamedTuple):
@@ -79,20 +81,6 @@ def ring_of(polygon: "shapely.Geometry") -> Ring:
 def ring_around(area: "shapely.Geometry") -> Ring:
     """Return the outer ring of a shapely area, or its convex hull if the area has several parts."""
     return ring_of(area.exterior if isinstance(area, shapely.Polygon) else shapely.convex_hull(area))
-
-
-def convex_chain(points: Iterable[Point]) -> Ring:
-    """Return one side of a clockwise hull, from points ordered by y. This is half of Andrew's monotone chain."""
-    chain: Ring = []
-    for point in points:
-        x, y = point
-        while len(chain) > 1:
-            (ax, ay), (bx, by) = chain[-2], chain[-1]
-            if (bx - ax) * (y - by) > (by - ay) * (x - bx):
-                break
-            del chain[-1]
-        chain.append(point)
-    return chain
 
 
 def convex_hull(points: Floats | Sequence[Point]) -> Ring:

@@ -13,14 +13,15 @@ from assetproc.formats.atlases.cells import Cell
 from assetproc.formats.shape_names import is_named_as_body
 from assetproc.geometry.planar.lattice import round_point
 from assetproc.geometry.planar.rings import Point
-from assetproc.kinds.jobs import OpenJob, Result
+from assetproc.kinds.jobs import BatchStep, OpenJob, Result
 from assetproc.kinds.sprite import stripping
 from assetproc.kinds.sprite.art import cut_out
 from assetproc.kinds.sprite.automatic_shapes import automatic_rules, misspelt_shapes, use_collision_as_own_shape
 from assetproc.kinds.sprite.fitting.fitter import ShapeFitter, SharedShapes, fit_shared_shapes
 from assetproc.kinds.sprite.fitting.frame_regions import RegionReader
-from assetproc.kinds.sprite.fitting.methods import empty_shape, written
 from assetproc.kinds.sprite.fitting.overlay import combined_cell
+from assetproc.kinds.sprite.fitting.queue import ShapeQueue, fit_queued
+from assetproc.kinds.sprite.fitting.records import empty_shape, written_points
 from assetproc.kinds.sprite.fitting.regions import origin_of
 from assetproc.kinds.sprite.fitting.shape_sources import ShapeSources
 from assetproc.kinds.sprite.fitting.warnings import Warnings, check_settings_took_effect
@@ -46,14 +47,19 @@ class _Cut(NamedTuple):
     warnings: Warnings
 
 
-class _Fitted(NamedTuple):
-    """An image whose shapes have been fitted. It holds none of the image's pixels."""
+class _Member(NamedTuple):
+    """An image whose shapes have been queued. It no longer holds the image's pictures."""
 
     result: Result  # This has a Sprite with no frames yet.
     settings: SpriteSettings
     cells: list[Cell]  # These are the frames to write: the cut's own, or the one that `combine` makes of them.
     shapes: list[FrameShapes]
     fitter: ShapeFitter
+
+
+class _Queued(NamedTuple):
+    members: list[_Member]
+    queue: ShapeQueue
 
 
 def _read(opened: OpenJob) -> list[Uncut]:
@@ -71,29 +77,28 @@ def _cut(images: list[Uncut]) -> list[_Cut] | list[Uncut]:
     return [_cut_one(images[0])] if len(images) == 1 else images
 
 
-def _fit(members: list[_Cut] | list[Uncut]) -> list[_Fitted]:
+def _queue(images: list[_Cut] | list[Uncut]) -> _Queued:
     shared: SharedShapes = {}
-    fitted, count = [], len(members)
-    members.reverse()
-    while members:
-        member = members.pop()
-        with _blaming((member if isinstance(member, Uncut) else member.image).spec.path, count):
-            fitted.append(_fit_one(_cut_one(member) if isinstance(member, Uncut) else member, shared))
+    members, queue, count = [], ShapeQueue(), len(images)
+    images.reverse()
+    while images:  # Taking each image out of the list frees its pixels.
+        image = images.pop()
+        with _blaming((image if isinstance(image, Uncut) else image.image).spec.path, count):
+            members.append(_queue_one(_cut_one(image) if isinstance(image, Uncut) else image, shared, queue))
     fit_shared_shapes(shared)
-    return fitted
+    return _Queued(members, queue)
 
 
-def _verify(members: list[_Fitted]) -> list[_Fitted]:
-    for member in members:
-        member.fitter.verify()
-    return members
+def _fit(jobs: list[_Queued]) -> list[list[_Member]]:
+    fit_queued([job.queue for job in jobs])
+    return [job.members for job in jobs]
 
 
-def _record(members: list[_Fitted]) -> list[Result]:
+def _record(members: list[_Member]) -> list[Result]:
     return [_record_one(member) for member in members]
 
 
-STEPS = (_read, _cut, _fit, _verify, _record)
+STEPS = (_read, _cut, _queue, BatchStep(_fit), _record)
 
 
 @contextmanager
@@ -120,7 +125,7 @@ def _cut_one(image: Uncut) -> _Cut:
     return _Cut(image, frames, cells, shapes, warnings)
 
 
-def _fit_one(cut: _Cut, shared: SharedShapes) -> _Fitted:
+def _queue_one(cut: _Cut, shared: SharedShapes, queue: ShapeQueue) -> _Member:
     image, frames, cells, shapes, warnings = cut
     sources, settings, tags = image.sources, image.settings, frames.layout.tags
     has_shared_origins = (
@@ -135,7 +140,7 @@ def _fit_one(cut: _Cut, shared: SharedShapes) -> _Fitted:
 
     written_cells = [combined_cell(cells, os.path.splitext(sources.name)[0], settings)] if settings.combine else cells
     places = [(cell.size, origin(cell)) for cell in written_cells]
-    fitter = ShapeFitter(places, tags, settings, frames.is_tileset, warnings, shared)
+    fitter = ShapeFitter(places, tags, settings, frames.is_tileset, warnings, shared, queue)
     shape_sources = ShapeSources(sources, frames.decoded, settings, warnings)
     reader = RegionReader(shape_sources, settings.strip_markers, warnings)
 
@@ -158,11 +163,12 @@ def _fit_one(cut: _Cut, shared: SharedShapes) -> _Fitted:
     sprite = Sprite(assetproc=FORMAT_VERSION, source=sources.name, size=frames.decoded.size, tags=tags, frames=[])
     png = stripping.to_png(stripped) if settings.strip_markers else None
     result = Result(sprite, warnings.found, png, frames.decisions, frames.is_tileset, has_clear_pixels)
-    return _Fitted(result, settings, written_cells, shapes, fitter)
+    return _Member(result, settings, written_cells, shapes, fitter)
 
 
-def _record_one(member: _Fitted) -> Result:
+def _record_one(member: _Member) -> Result:
     result, settings, cells, shapes, fitter = member
+    fitter.finish()
     use_collision_as_own_shape(fitter.shapes, shapes)
     frames = list(map(_frame, cells, fitter.origins, fitter.shapes))
     assert isinstance(result.record, Sprite)
@@ -196,7 +202,7 @@ def _shapes_of(image: Frames, cells: list[Cell], settings: SpriteSettings, warni
 
 def _frame(cell: Cell, origin: Point, shapes: dict[str | None, Shape]) -> Frame:
     slices = {
-        name: Box2(*written([(x, y), (x + width, y + height)], origin))
+        name: Box2(*written_points([(x, y), (x + width, y + height)], origin))
         for name, (x, y, width, height) in (cell.slices or {}).items()
     }
     width, height = cell.rect[2:]
@@ -210,7 +216,7 @@ def _frame(cell: Cell, origin: Point, shapes: dict[str | None, Shape]) -> Frame:
         offset=cell.offset if is_trimmed else None,
         duration_ms=cell.duration_ms,
         size=cell.size,
-        origin=written([origin], (0.0, 0.0))[0],
+        origin=written_points([origin], (0.0, 0.0))[0],
         slices=slices or None,
         shapes={name: shapes[name] for name in sorted(filter(None, shapes)) if shapes[name].polygons},
         **asdict(shapes.get(None) or empty_shape("none")),

@@ -1,13 +1,14 @@
 """Indexes a frame's solid pixels, so that many polygons can be measured against them quickly."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import shapely
 
 from assetproc.geometry.arrays import Mask
-from assetproc.geometry.planar.masks import Rows, hull_of_rows, solid_rows, solid_runs
+from assetproc.geometry.planar.hulls import hulls_of_rows
+from assetproc.geometry.planar.masks import solid_rows, solid_runs
 from assetproc.geometry.planar.outline.cuts import Chunk, cropped
 from assetproc.geometry.planar.rings import Bounds, Ring, area, convex_hull, ends_at
 
@@ -32,11 +33,13 @@ class SolidRuns:
         self._solid_before = np.concatenate([[0.0], (end - start).cumsum().repeat(2)[:-1]])
         self.area = float(self._solid_before[-1]) * self.block**2
 
-    def hull_of(self, chunk: Chunk) -> Ring:
+    def hulls_of(self, chunks: Sequence[Chunk]) -> list[Ring]:
+        if self.block > 1:
+            return [self._hull_of_blocks(chunk) for chunk in chunks]
+        return hulls_of_rows([chunk.rows.moved(chunk.left + self._left, chunk.top + self._top) for chunk in chunks])
+
+    def _hull_of_blocks(self, chunk: Chunk) -> Ring:
         y, start, end = chunk.rows
-        if self.block == 1:
-            left = chunk.left + self._left
-            return hull_of_rows(Rows(y + (chunk.top + self._top), start + left, end + left))
         # The last blocks may extend beyond the art's box. Once they are clipped, any of their corners may be on the
         # hull.
         corners = np.concatenate([np.column_stack([x, y + drop]) for x in (start, end) for drop in (0, 1)])

@@ -1,16 +1,20 @@
-"""Fits each frame's regions. Frames that share a shape are laid over one another first, and fitted once."""
+"""Decides which of an image's shapes are fitted alone and which are shared between frames, and queues them."""
 
-from collections.abc import Callable
+import hashlib
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+
+import numpy as np
 
 from assetproc.diagnostics import AssetError, Code
 from assetproc.formats.atlases.cells import Size
 from assetproc.geometry.planar.rings import Bounds, Point
 from assetproc.kinds.sprite.fitting.character import Body, find_body, origin_that_lines_up
-from assetproc.kinds.sprite.fitting.methods import fit_shape
+from assetproc.kinds.sprite.fitting.methods import request_shape
 from assetproc.kinds.sprite.fitting.overlay import Overlay
+from assetproc.kinds.sprite.fitting.queue import QueuedShape, ShapeQueue, in_frame
 from assetproc.kinds.sprite.fitting.regions import NO_PIXELS, Region
+from assetproc.kinds.sprite.fitting.verify import Fitted
 from assetproc.kinds.sprite.fitting.warnings import Warnings, check_fitted, warn_of_empty_core
 from assetproc.kinds.sprite.shape_rules import ALL_SOURCE_KEYS, FrameShapes, key_of
 from assetproc.settings.sprite import ShapeSettings, SpriteSettings
@@ -35,7 +39,7 @@ SharedShapes = dict[tuple[object, ...], SharedShape]  # The key is what the fram
 
 
 class ShapeFitter:
-    """Fits the shapes of one image. It takes regions as the pictures are decoded, and keeps no picture's pixels."""
+    """Fits the shapes of one image. It takes regions as the pictures are decoded, and keeps no whole picture."""
 
     def __init__(
         self,
@@ -45,14 +49,16 @@ class ShapeFitter:
         is_tileset: bool,
         warnings: Warnings,
         shared: SharedShapes,
+        queue: ShapeQueue,
     ) -> None:
         """`frames` has the size and origin of each frame that will be written, so it has only one under `combine`."""
         self.origins = [origin for _, origin in frames]  # Each is later rounded as the frame's own shape is.
         self.shapes: list[dict[str | None, Shape]] = [{} for _ in frames]
         self.warnings = warnings
         self._frames, self._tags, self._sprite, self._is_tileset = frames, tags or [], sprite, is_tileset
-        self._shared = shared
-        self._unverified: list[tuple[int, str | None, Callable[[], None]]] = []
+        self._shared, self._queue = shared, queue
+        self._first_frames: dict[tuple[object, ...], int] = {}  # This has the first frame with each different region.
+        self._copies: list[tuple[int, str | None, int]] = []  # Each is a frame, a shape's name and the frame to copy.
 
     def add(self, index: int, regions: dict[str | None, Region], shapes: FrameShapes) -> None:
         """Take one frame's regions, by the names of their shapes."""
@@ -60,12 +66,14 @@ class ShapeFitter:
             settings = shapes.settings[name]
             if self._sprite.combine:
                 self._share((self,), 0, name, region, settings)
-            elif (sharers := self._sharers(index, settings)) is not None:
+            elif (sharers := self._sharing_key(index, settings)) is not None:
                 source = (getattr(settings, key) for key in ALL_SOURCE_KEYS)
                 counting = settings.method == "character" or (settings.core,)
                 self._share(
                     (sharers, shapes.steady_frames.get(name, ()), counting, *source), index, name, region, settings
                 )
+            elif (first := self._first_frame_like(index, name, region, settings)) != index:
+                self._copies.append((index, name, first))
             else:
                 self._fit([index], name, region, settings)
 
@@ -83,15 +91,23 @@ class ShapeFitter:
                     warn_of_empty_core(name, indices[0], self.warnings)
             self._fit(indices, name, region, settings)
 
-    def verify(self) -> None:
-        """Check every shape against the promises, and raise AssetError for one that breaks them."""
-        for index, name, verify in self._unverified:
-            try:
-                verify()
-            except AssetError as fault:
-                raise _located(fault, index, name) from None
+    def finish(self) -> None:
+        """Complete `shapes` and `origins`, once the queue is empty."""
+        for index, name, first in self._copies:
+            self.shapes[index][name] = self.shapes[first][name]
+            if name is None:
+                self.origins[index] = self.origins[first]
 
-    def _sharers(self, index: int, settings: ShapeSettings) -> object | None:
+    def _first_frame_like(self, index: int, name: str | None, region: Region, settings: ShapeSettings) -> int:
+        """Return the first frame that has the same region for this shape. Sheets and tilesets often repeat a frame."""
+        if len(self._frames) == 1:
+            return index
+        frame_size, origin, solid, offset, ring = region
+        pixels = solid.shape, hashlib.sha256(np.packbits(solid).tobytes()).digest()
+        key = name, settings, frame_size, origin, offset, pixels, ring and tuple(ring)
+        return self._first_frames.setdefault(key, index)
+
+    def _sharing_key(self, index: int, settings: ShapeSettings) -> object | None:
         """Return a key for the frames with which this one shares the shape, or None if it stands alone."""
         if settings.steady != "tag":
             return () if settings.steady == "all" or settings.method == "character" else None
@@ -147,17 +163,24 @@ class ShapeFitter:
         return first
 
     def _fit(self, indices: list[int], name: str | None, region: Region, settings: ShapeSettings) -> None:
+        """Queue a shape for those frames."""
         as_tile = settings.method == "tile" or (self._is_tileset and name is None and _takes_art_as_it_is(settings))
+        if region.solid.base is not None and region.solid.size < region.solid.base.size:
+            region = region._replace(solid=region.solid.copy())  # A view would keep its whole picture in memory.
         try:
-            shape, origin, verify = fit_shape(region, settings, self._sprite.pixels_per_meter, as_tile)
-        except AssetError as fault:
-            raise _located(fault, indices[0], name) from None
-        self._unverified.append((indices[0], name, verify))
-        check_fitted(name, shape, region, settings, self.warnings)
+            request = request_shape(region, settings, self._sprite.pixels_per_meter, as_tile)
+        except AssetError as error:
+            raise in_frame(error, indices[0], name) from None
+        self._queue.add(QueuedShape(request, indices[0], name, partial(self._accept, indices, name, region, settings)))
+
+    def _accept(
+        self, indices: list[int], name: str | None, region: Region, settings: ShapeSettings, fitted: Fitted
+    ) -> None:
+        check_fitted(name, fitted.shape, region, settings, self.warnings)
         for index in indices:
-            self.shapes[index][name] = shape
+            self.shapes[index][name] = fitted.shape
         if name is None and self.origins[indices[0]] == region.origin:
-            self.origins[indices[0]] = origin
+            self.origins[indices[0]] = fitted.origin
 
 
 def fit_shared_shapes(shared_shapes: SharedShapes) -> None:
@@ -174,8 +197,3 @@ def _takes_art_as_it_is(settings: ShapeSettings) -> bool:
     """Tell whether the user has left a shape to the default, and has not drawn, grown or cropped it."""
     is_adjusted = settings.grow or settings.crop != "none"
     return settings.method == "auto" and settings.layer == settings.slice == settings.mask == "none" and not is_adjusted
-
-
-def _located(fault: AssetError, frame: int, name: str | None) -> AssetError:
-    where = f"frame {frame}" if name is None else f"the shape '{name}' of frame {frame}"
-    return AssetError(fault.code, f"in {where}, {fault}")

@@ -1,85 +1,137 @@
-"""Holds a finished shape to the promises, reading its numbers as a game will: as 32-bit floats."""
+"""Checks that finished shapes keep the promises, reading their numbers as a game will: as 32-bit floats."""
 
 from array import array
+from collections.abc import Callable, Sequence
 from itertools import chain
 
 import numpy as np
 import shapely
+from msgspec import Struct
 
 from assetproc.diagnostics import AssetError, Code
-from assetproc.geometry.arrays import Mask
+from assetproc.geometry.arrays import Floats, Mask, round32
 from assetproc.geometry.planar import validate
-from assetproc.geometry.planar.box2d import Limits, first_unfit_vertex
-from assetproc.geometry.planar.circle import distances
-from assetproc.geometry.planar.masks import Rows
-from assetproc.geometry.planar.rings import Bounds, Point, Ring, bounds_of
+from assetproc.geometry.planar.box2d import Limits
+from assetproc.geometry.planar.masks import Rows, stack_rows
+from assetproc.geometry.planar.rings import Bounds, Point, Ring
+from assetproc.geometry.planar.stacks import RingStack, groups_of, stack_rings
 from assetproc.sidecar.sprites import Shape
 
 
-def verify_pixels(shape: Shape, origin: Point, rows: Rows, limits: Limits) -> None:
-    hull, polygons = _verify_form(shape, origin, limits)
-    require(validate.holds_rows(hull, rows), "the hull cuts off solid pixels")
-    require(polygons == [hull] or validate.holds_discs(polygons[0], hull, 0), "the polygon cuts off solid pixels")
+class Fitted(Struct, gc=False):
+    """A shape with its numbers rounded as they will be written, and what it must contain."""
+
+    shape: Shape
+    origin: Point  # This is the frame's origin, rounded in the same way.
+    limits: Limits
+    rows: Rows | None = None  # The hull must contain these pixels.
+    fringe: float = 0  # A tile may leave out the pixels whose centres are at most this far outside it.
+    # This checks the polygons. Without it there must be one polygon, which contains the hull.
+    verify_polygons: Callable[[Shape, Point, Limits], None] | None = None
 
 
-def verify_tile(shape: Shape, origin: Point, rows: Rows, fringe: float, limits: Limits) -> None:
-    _, (polygon,) = _verify_form(shape, origin, limits)
-    if not validate.holds_rows(polygon, rows):
-        # The polygon is convex, so the farthest pixel of each row is at one of its ends.
-        centers = shapely.points(np.concatenate([rows.left + 0.5, rows.right - 0.5]), np.tile(rows.y + 0.5, 2))
-        farthest = shapely.distance(shapely.Polygon(polygon), centers).max()
-        require(farthest <= fringe + 2 * limits.step, "the tile leaves out more than a fringe of its art")
+def verify_shapes(shapes: Sequence[Fitted]) -> None:
+    """Raise AssetError if any of the shapes breaks a promise."""
+    shapes = [each for each in shapes if each.rows or each.verify_polygons]  # The others have nothing to contain.
+    if not shapes:
+        return
+    require(all(s.hull and s.polygons and s.box and s.circle for s in (each.shape for each in shapes)), "it is empty")
+    origins = round32([each.origin for each in shapes])
+    hulls = _stack_as_read([each.shape.hull for each in shapes], origins)
+    require(validate.are_strictly_convex(hulls), "the hull is not convex")
+    _verify_boxes_and_circles([each.shape for each in shapes], origins, hulls)
+    _verify_polygons(shapes, origins, hulls)
+
+    if whole := [index for index, each in enumerate(shapes) if each.rows and not each.fringe]:
+        rows, owner = stack_rows([rows for index in whole if (rows := shapes[index].rows)])
+        require(validate.contain_rows(hulls, rows, np.take(whole, owner)), "the hull cuts off solid pixels")
+    if tiles := [index for index, each in enumerate(shapes) if each.fringe]:
+        _verify_tiles([shapes[index] for index in tiles], tiles, hulls)
+    for each in shapes:
+        if each.verify_polygons:
+            each.verify_polygons(each.shape, each.origin, each.limits)
 
 
-def verify_outline(shape: Shape, origin: Point, rows: Rows, solid: Mask, left: int, top: int, limits: Limits) -> None:
-    hull, polygons = _verify_form(shape, origin, limits)
-    require(validate.holds_rows(hull, rows), "the hull cuts off solid pixels")
-    require(validate.cover_mask(polygons, solid, left, top), "the polygons cut off solid pixels")
+def verify_outline(solid: Mask, corner: tuple[int, int], shape: Shape, origin: Point, limits: Limits) -> None:
+    """Check an outline's polygons against a (height, width) mask, whose top-left pixel is at `corner`."""
+    polygons = [_as_read(polygon, origin) for polygon in shape.polygons]
+    require(validate.contain_mask(polygons, solid, *corner), "the polygons cut off solid pixels")
     islands = [
         (_as_read(outline.outer, origin), [_as_read(hole, origin) for hole in outline.holes])
         for outline in shape.outlines or ()
     ]
     # Where two polygons' sides cross, the outline's point is rounded to the lattice.
-    require(validate.islands_hold(islands, polygons, 2 * limits.step), "the outlines cut off a polygon")
+    require(validate.islands_contain(islands, polygons, 2 * limits.step), "the outlines cut off a polygon")
 
 
-def verify_ring(shape: Shape, origin: Point, ring: Ring, limits: Limits) -> None:
-    hull, polygons = _verify_form(shape, origin, limits)
-    require(validate.cover_ring([hull], ring), "the hull cuts off part of the ring")
-    require(validate.cover_ring(polygons, ring), "the polygons cut off part of the ring")
+def verify_ring(ring: Ring, shape: Shape, origin: Point, limits: Limits) -> None:
+    """Check a shape against the ring that the user drew or stated."""
+    hull, *polygons = (_as_read(each, origin) for each in (shape.hull, *shape.polygons))
+    require(validate.contain_ring([hull], ring), "the hull cuts off part of the ring")
+    require(validate.contain_ring(polygons, ring), "the polygons cut off part of the ring")
 
 
-def verify_capsule(shape: Shape, origin: Point, box: Bounds, limits: Limits) -> None:
+def verify_capsule(box: Bounds, shape: Shape, origin: Point, limits: Limits) -> None:
+    """Check that a capsule fills the box, and that its polygon contains it."""
     assert shape.capsule
-    _, (polygon,) = _verify_form(shape, origin, limits)
-    ends, radius = _as_read([shape.capsule.a, shape.capsule.b], origin), shape.capsule.radius
-    # The middle of a ring's box may lie between two points of the lattice.
-    slack = 2 * limits.step
+    polygon, ends = (_as_read(ring, origin) for ring in (*shape.polygons, [shape.capsule.a, shape.capsule.b]))
+    radius, slack = shape.capsule.radius, 2 * limits.step  # The box's middle may lie between two points of the lattice.
     require(validate.capsule_fills(ends, radius, box, slack), "the capsule does not fill the box")
-    require(validate.holds_discs(polygon, ends, radius - slack), "the polygon cuts off part of the capsule")
+    require(validate.contains_discs(polygon, ends, radius - slack), "the polygon cuts off part of the capsule")
 
 
-def _verify_form(shape: Shape, origin: Point, limits: Limits) -> tuple[Ring, list[Ring]]:
-    """Check all that does not depend on the art. Gives the hull and the polygons, from the frame's top-left."""
-    assert shape.box and shape.circle
-    hull, *polygons = (_as_read(ring, origin) for ring in (shape.hull, *shape.polygons))
-    low, high, center = _as_read([shape.box.min, shape.box.max, shape.circle.center], origin)
-    (radius,) = array("f", [shape.circle.radius])
-    require(validate.is_strictly_convex(hull), "the hull is not convex")
-    require(bounds_of(hull) == low + high, "the box is not the hull's")
-    require(max(distances(center, hull)) <= radius, "the circle cuts off the hull")
-    for polygon in polygons:
-        require(validate.is_strictly_convex(polygon), "a polygon is not convex")
-        require(not 0 < limits.max_vertices < len(polygon), "a polygon has too many vertices")
-        require(first_unfit_vertex(polygon, limits.required_clearance) is None, "Box2D would alter a polygon")
-    return hull, polygons
+def require(condition: bool | np.bool_, problem: str) -> None:
+    if not condition:
+        raise AssetError(Code.UNVERIFIED, f"{problem}, which is a bug in assetproc; please report it")
+
+
+def _verify_boxes_and_circles(shapes: list[Shape], origins: Floats, hulls: RingStack) -> None:
+    numbers = [(*s.box.min, *s.box.max, *s.circle.center, s.circle.radius) for s in shapes if s.box and s.circle]
+    table = round32(numbers).T  # (7, shapes)
+    low, high, center, radius = table[0:2] + origins.T, table[2:4] + origins.T, table[4:6] + origins.T, table[6]
+    points = np.array([hulls.x, hulls.y])
+    extremes = [extreme.reduceat(points, hulls.starts, axis=1) for extreme in (np.minimum, np.maximum)]
+    require(np.array_equal([low, high], extremes), "the box is not the hull's")
+    distances = np.hypot(*(points - center.take(hulls.ring, axis=1)))
+    require((distances <= radius[hulls.ring]).all(), "the circle cuts off the hull")
+
+
+def _verify_polygons(shapes: list[Fitted], origins: Floats, hulls: RingStack) -> None:
+    owner, first = groups_of([len(each.shape.polygons) for each in shapes])
+    polygons = _stack_as_read([ring for each in shapes for ring in each.shape.polygons], origins[owner])
+    max_vertices, clearances = np.array(
+        [(each.limits.max_vertices, each.limits.required_clearance) for each in shapes]
+    )[owner].T
+    require(validate.are_strictly_convex(polygons), "a polygon is not convex")
+    has_few_enough = (np.bincount(polygons.ring) <= max_vertices) | (max_vertices == 0)
+    require(has_few_enough.all(), "a polygon has too many vertices")
+    require(validate.suit_box2d(polygons, clearances), "Box2D would alter a polygon")
+
+    is_checked_elsewhere = np.array([each.verify_polygons is not None for each in shapes])[hulls.ring]
+    is_inside = validate.contain_spans(polygons, hulls.y, hulls.x, hulls.x, first[hulls.ring])
+    require((is_inside | is_checked_elsewhere).all(), "the polygon cuts off solid pixels")
+
+
+def _verify_tiles(tiles: list[Fitted], indices: list[int], hulls: RingStack) -> None:
+    """Check that the tiles leave out no more than a fringe. `indices` has each one's place among the hulls."""
+    (y, left, right), tile = stack_rows([each.rows for each in tiles if each.rows])
+    ring = np.take(indices, tile)
+    (outside,) = (~validate.contain_spans(hulls, y + 0.5, left + 0.5, right - 0.5, ring)).nonzero()
+    if len(outside):
+        # A tile is convex, so the farthest pixel of each row is at one of the row's ends.
+        ends = shapely.points([left[outside] + 0.5, right[outside] - 0.5], y[outside] + 0.5)
+        areas = np.asarray(shapely.polygons(shapely.linearrings(hulls.x, hulls.y, indices=hulls.ring)))
+        allowed = np.array([each.fringe + 2 * each.limits.step for each in tiles])[tile[outside]]
+        is_near = shapely.distance(areas[ring[outside]], ends) <= allowed
+        require(is_near.all(), "the tile leaves out more than a fringe of its art")
+
+
+def _stack_as_read(rings: list[Ring], origins: Floats) -> RingStack:
+    """Return the rings as a game reads them, measured from the frame's top-left. `origins` has a row for each."""
+    x, y, ring, starts = stack_rings(rings)
+    return RingStack(round32(x) + origins[ring, 0], round32(y) + origins[ring, 1], ring, starts)
 
 
 def _as_read(ring: Ring, origin: Point) -> Ring:
     origin_x, origin_y, *numbers = array("f", chain(origin, *ring))
     return [(x + origin_x, y + origin_y) for x, y in zip(numbers[::2], numbers[1::2], strict=True)]
-
-
-def require(holds: bool | np.bool_, fault: str) -> None:
-    if not holds:
-        raise AssetError(Code.UNVERIFIED, f"{fault}, which is a fault in assetproc; please report it")

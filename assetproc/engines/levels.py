@@ -52,7 +52,7 @@ class Tile(NamedTuple):
     is_walkable: bool = False  # The designer has chosen which tiles collide, and this is not one of them.
     physics: Physics = Physics()
     animation: Sequence["Tile"] = ()  # These other tiles are shown in its place in turn.
-    missing: str = ""  # This names what could not be found, such as "the tileset 'a.tsx'", for a tile that is unknown.
+    missing: str = ""  # For an unknown tile, this names what could not be found, such as "the tileset 'a.tsx'".
 
 
 class PlacedTiles(NamedTuple):
@@ -74,10 +74,11 @@ class TileObject(NamedTuple):
 class SourceLayer(NamedTuple):
     name: str
     tiles: Sequence[PlacedTiles] = ()
-    cell: Size = (1, 1)  # The positions of the tiles repeat with this period.
+    cell: Size = (1, 1)  # The tiles are merged on a grid with cells of this size.
     offset: tuple[float, float] = (0, 0)  # This is added to the positions of the tiles.
     objects: Sequence[Figure | TileObject] = ()
     physics: Physics = Physics()
+    is_orthogonal: bool = True  # This is false if the cells are diamonds or hexagons.
     art: Iterable[PlacedTiles] = ()  # These tiles never collide. They are read only if the gallery asks for them.
     opacity: float = 1  # This is 0 for a layer that the editor hides.
 
@@ -94,7 +95,7 @@ def translation(x: float, y: float) -> Floats:
     return np.array([[1, 0, x], [0, 1, y]], float)
 
 
-def then(first: Floats, *others: Floats) -> Floats:
+def compose(first: Floats, *others: Floats) -> Floats:
     """Return the matrix that applies these matrices in order."""
     for matrix in others:
         first = matrix @ np.vstack([first, [0, 0, 1]])
@@ -112,7 +113,7 @@ def check_cell_counts(counts: Sequence[int]) -> None:
             raise AssetError(Code.TOO_LARGE, message)
 
 
-def groups_of(values: np.ndarray) -> Iterable[tuple[int, np.ndarray]]:
+def indices_by_value(values: np.ndarray) -> Iterable[tuple[int, np.ndarray]]:
     """Return each different value, with the indices at which it occurs."""
     order = np.argsort(values, kind="stable")
     distinct, firsts = np.unique(values[order], return_index=True)

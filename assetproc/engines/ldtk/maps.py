@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
@@ -19,7 +19,8 @@ from assetproc.engines.levels import (
     SourceLevel,
     Tile,
     check_cell_counts,
-    groups_of,
+    compose,
+    indices_by_value,
     translation,
 )
 from assetproc.engines.references import Use
@@ -28,6 +29,7 @@ from assetproc.files.text import decode_text
 _Whole = Annotated[int, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 _Length = Annotated[int, Meta(ge=0, le=MAX_COORDINATE)]
 _Side = Annotated[int, Meta(ge=1, le=MAX_COORDINATE)]
+_Share = Annotated[float, Meta(ge=0, le=1)]
 
 
 class _PlacedTile(Struct, gc=False):
@@ -38,7 +40,7 @@ class _PlacedTile(Struct, gc=False):
 
 class _Layer(Struct, rename="camel", kw_only=True):
     name: str = field(name="__identifier")
-    type: str = field(name="__type")
+    type: Literal["IntGrid", "Entities", "Tiles", "AutoLayer"] = field(name="__type")
     columns: _Length = field(name="__cWid")
     rows: _Length = field(name="__cHei")
     grid_size: _Side = field(name="__gridSize")
@@ -71,6 +73,8 @@ class _Value(Struct):
 class _LayerDefinition(Struct, rename="camel"):
     uid: int = 0
     int_grid_values: list[_Value] = []
+    tile_pivot_x: _Share = 0
+    tile_pivot_y: _Share = 0
 
 
 class _Tileset(Struct, rename="camel"):
@@ -121,8 +125,8 @@ def _layers_of(level: _Level, files: MapFiles) -> list[_Layer]:
         raise AssetError(Code.MISSING_REFERENCE, f"cannot find the level '{path}'; restore that file")
     try:
         return msgspec.json.decode(decode_text(data, "strict"), type=_Level, strict=False).layer_instances or []
-    except ValueError as fault:
-        message = f"its level '{path}' is damaged ({fault}); mend that, or save it again in LDtk"
+    except ValueError as error:
+        message = f"its level '{path}' is damaged ({error}); mend that, or save it again in LDtk"
         raise AssetError(Code.UNREADABLE, message) from None
 
 
@@ -139,6 +143,7 @@ class _LayerReader:
             for layer in definitions.layers
             for number, each in enumerate(layer.int_grid_values, 1)
         }
+        self._pivots = {layer.uid: (layer.tile_pivot_x, layer.tile_pivot_y) for layer in definitions.layers}
         self._tile = cache(self._read_tile)
 
     def read(self, layer: _Layer) -> SourceLayer:
@@ -154,7 +159,7 @@ class _LayerReader:
         if len(values) != count:
             raise ValueError(f"the layer '{layer.name}' holds {len(values):,} values for its {count:,} cells")
         used = np.flatnonzero(values)
-        for value, indices in groups_of(values[used]):
+        for value, indices in indices_by_value(values[used]):
             name = self._value_names.get((layer.layer_def_uid, value)) or str(value)
             square = Figure(np.array([(0, 0), (side, 0), (side, side), (0, side)], float), name=name)
             positions = np.column_stack(np.divmod(used[indices], layer.columns)[::-1]) * float(side)
@@ -162,13 +167,17 @@ class _LayerReader:
 
     def _tiles(self, layer: _Layer) -> Iterator[PlacedTiles]:
         tiles = layer.grid_tiles if layer.type == "Tiles" else layer.auto_layer_tiles
+        side = layer.grid_size
         alike: dict[tuple[tuple[int, int], int], list[int]] = {}
         for index, placed in enumerate(tiles):
             alike.setdefault((placed.src, placed.f), []).append(index)
         for (source, flips), indices in alike.items():
             tile = self._tile(layer.tileset_uid, source)
-            flip_x, flip_y, side = flips & 1, flips >> 1, tile.size[0]
-            matrix = np.array([[1 - 2 * flip_x, 0, flip_x * side], [0, 1 - 2 * flip_y, flip_y * side]], float)
+            # A tile of another size than the cell is aligned with it at the layer's pivot, and flips about the cell.
+            x, y = np.multiply(self._pivots.get(layer.layer_def_uid, (0, 0)), side - tile.size[0])
+            flip_x, flip_y = flips & 1, flips >> 1
+            flip = np.array([[1 - 2 * flip_x, 0, flip_x * side], [0, 1 - 2 * flip_y, flip_y * side]], float)
+            matrix = compose(translation(x, y), flip)
             yield PlacedTiles(tile, matrix, np.array([tiles[index].px for index in indices], float), np.array(indices))
 
     def _read_tile(self, uid: int | None, source: tuple[int, int]) -> Tile:

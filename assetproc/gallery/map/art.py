@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from assetproc.diagnostics import AssetError
-from assetproc.engines.levels import PlacedTiles, SourceLayer, SourceLevel, TileObject, then, translation
+from assetproc.engines.levels import PlacedTiles, SourceLayer, SourceLevel, TileObject, compose, translation
 from assetproc.engines.references import Use
 from assetproc.files.sources import Sources, portable_name
 from assetproc.formats.atlases.cells import Rect
@@ -116,7 +116,7 @@ class _Painter:
         size = np.maximum(1, np.ceil((high - low) / factor)).astype(int)
         # Transform the tile at twice the size and then reduce it, so that reduced art is not speckled.
         detail = min(2, factor)
-        to_stamp = then(placed.matrix, translation(*-low)) * (size * detail / (high - low))[:, None]
+        to_stamp = compose(placed.matrix, translation(*-low)) * (size * detail / (high - low))[:, None]
         inverse = np.linalg.inv(np.vstack([to_stamp, (0, 0, 1)]))[:2]
         art = art.transform((size * detail).tolist(), Image.Transform.AFFINE, inverse.ravel().tolist()).reduce(detail)
         return _Stamp(art.convert("RGB").convert("RGBA").convert("RGBa"), art.getchannel("A"))
@@ -137,7 +137,7 @@ def _visible_tiles(layer: SourceLayer) -> Iterator[PlacedTiles]:
     )
     for placed in (*layer.tiles, *layer.art, *objects):
         if placed.tile.rect and np.linalg.det(placed.matrix[:, :2]):
-            yield placed._replace(matrix=then(placed.matrix, translation(*layer.offset)))
+            yield placed._replace(matrix=compose(placed.matrix, translation(*layer.offset)))
 
 
 def _bounds(placed: PlacedTiles) -> tuple[Floats, Floats]:

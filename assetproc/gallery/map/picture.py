@@ -13,6 +13,7 @@ from assetproc.sidecar.base import Point2
 
 _SIDE = 600
 _MARGIN = 10
+_TINT_ALPHA = 50
 _ART_OPACITY = 0.7  # The art is dimmed, so that thin lines stand out on it.
 
 
@@ -35,9 +36,12 @@ def draw_picture(level: DrawnLevel, colors: ShapeColors) -> Image.Image:
             picture = Image.blend(picture, over, layer.opacity)
     picture = Image.blend(background, picture, _ART_OPACITY)
 
-    pen = ImageDraw.Draw(picture)
+    pen = ImageDraw.Draw(picture, "RGBA")
     for layer in level.layers:
         for shape in layer.shapes:
+            color = colors.of(layer.name, shape.name)
+            for polygon in () if layer.png else shape.polygons:  # With no art, a tint shows which side is solid.
+                pen.polygon(placed(polygon), (*color, _TINT_ALPHA))
             for line in lines_of(shape):
-                pen.line(placed(line), colors.of(layer.name, shape.name), 2 if scale > 0.2 else 1)
+                pen.line(placed(line), color, 2 if scale > 0.2 else 1)
     return picture

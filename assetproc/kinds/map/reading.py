@@ -34,7 +34,7 @@ class MapFolder:
     def image_size(self, path: str) -> Size | None:
         if path not in self._sizes:
             data = self.read(path)
-            with blaming_image(path):
+            with naming_image_in_errors(path):
                 self._sizes[path] = None if data is None else open_image(data, os.path.basename(path)).size
         return self._sizes[path]
 
@@ -46,18 +46,19 @@ class MapFolder:
 
 
 @contextmanager
-def blaming_image(path: str) -> Iterator[None]:
+def naming_image_in_errors(path: str) -> Iterator[None]:
+    """Add the image's path to any error, since the error is reported for the map."""
     try:
         yield
-    except AssetError as fault:
-        raise AssetError(fault.code, f"in its tileset's image '{portable_name(path)}': {fault}") from None
+    except AssetError as error:
+        raise AssetError(error.code, f"in its tileset's image '{portable_name(path)}': {error}") from None
 
 
 @contextmanager
 def open_levels(
     sources: Sources, files: MapFolder, is_wanted: Callable[[str], bool]
 ) -> Iterator[Iterator[SourceLevel]]:
-    """Give the map's levels. They are read lazily, so damage is reported for as long as the context is open."""
+    """Open the map's levels. They are read lazily, so any damage found inside the `with` block becomes an error."""
     data = sources.read(MAX_PROJECT_FILE_BYTES)
     if len(data) >= MAX_PROJECT_FILE_BYTES:
         remedy = "compress its layers, or save its levels as separate files"
@@ -65,14 +66,14 @@ def open_levels(
     text = decode_text(data)
     found = project_file_type(sources.name, text)
     if found is None:
-        raise AssetError(Code.UNREADABLE, "the file is no map of Tiled's or LDtk's; exclude it")
+        raise AssetError(Code.UNREADABLE, "the file is not a Tiled map or an LDtk project; exclude it")
     engine = found[0]
     try:
         refuse_merge_conflict(text)
         del text
         yield engine.module("maps").read_levels(data, files, is_wanted)
-    except (ValueError, SyntaxError, LookupError, RecursionError) as fault:  # XML's ParseError is a SyntaxError.
-        cause = "it is not UTF-8 text" if isinstance(fault, UnicodeError) else portable_name(str(fault))
+    except (ValueError, SyntaxError, LookupError, RecursionError) as error:  # XML's ParseError is a SyntaxError.
+        cause = "it is not UTF-8 text" if isinstance(error, UnicodeError) else portable_name(str(error))
         message = f"the file is damaged ({cause}); mend it, or save it again in {engine.title}"
         raise AssetError(Code.UNREADABLE, message) from None
 

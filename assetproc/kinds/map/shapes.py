@@ -18,7 +18,7 @@ from assetproc.geometry.planar.lattice import lattice_step, round_outward, round
 from assetproc.geometry.planar.merging.boundary import Rings, doubled_areas, rings_of_area, trace_boundary
 from assetproc.geometry.planar.merging.cells import Repeated, count_fragments, cut_into_cells, polygons_in
 from assetproc.geometry.planar.merging.pieces import split_into_pieces
-from assetproc.geometry.planar.rings import Ring, bounds_of, convex_hull
+from assetproc.geometry.planar.rings import Ring, area_and_centroid, bounds_of, convex_hull, starting_top_left
 from assetproc.kinds.map.verify import verify_shape
 from assetproc.sidecar.base import Physics
 from assetproc.sidecar.maps import MapShape
@@ -37,7 +37,7 @@ class Placement(NamedTuple):
 def merged_shapes(
     placements: Sequence[Placement], cell: tuple[int, int], offset: tuple[float, float], pixels_per_meter: float
 ) -> Iterator[MapShape]:
-    """Yield the shape of tiles whose figures have one name and the same physics keys, and then their open lines."""
+    """Merge tiles whose figures share a name and physics keys. Yield their shape, and then one for each polyline."""
     first = placements[0].figures[0]
     limits = _limits(_reach(placements) + max(map(abs, offset)) + max(cell), pixels_per_meter)
     tiles = list(_repeated_areas(placements, limits.step))
@@ -66,22 +66,23 @@ def merged_shapes(
 
 
 def object_shapes(figures: Sequence[Figure], method: str, pixels_per_meter: float) -> Iterator[MapShape]:
-    """Yield the shape of an object's figures, which have one name and the same physics keys, and then its lines."""
+    """Merge an object's figures, which share a name and physics keys. Yield its shape, and then its polylines."""
     limits = _limits(max(np.abs(figure.points).max(initial=0) for figure in figures), pixels_per_meter)
-    whole = _union(figures, limits.step)
-    if not whole.is_empty:
+    if len(figures) == 1 and (shape := _one_polygon_shape(figures[0], method, limits)):
+        yield shape
+    elif not (whole := _union(figures, limits.step)).is_empty:
         rings, island = rings_of_area(whole, _min_edge(limits))
         shape = _area_shape(rings, island, figures[0], method, limits)
         verify_shape(shape, whole.area * limits.step**2, limits)
-        yield (
-            _as_circle(shape, figures[0].points, limits) if figures[0].form == "ellipse" and not figures[1:] else shape
-        )
+        is_ellipse = len(figures) == 1 and figures[0].form == "ellipse"
+        yield _as_circle(shape, figures[0].points, limits) if is_ellipse else shape
     for figure in figures:
         if figure.form == "line" and len(np.unique(figure.points, axis=0)) > 1:
             yield _line_shape(figure.points, figure, limits)
 
 
 def _reach(placements: Sequence[Placement]) -> float:
+    """Return a distance that no coordinate of the placed figures exceeds."""
     return max(
         float(np.abs(positions).max() + np.abs(figure.points).max(initial=0))
         for figures, positions in placements
@@ -117,19 +118,45 @@ def _repeated_areas(placements: Sequence[Placement], step: float) -> Iterator[Re
 
 def _union(figures: Sequence[Figure], step: float) -> shapely.MultiPolygon:
     """Return the area of the figures, in whole lattice steps."""
-    polygons = []
-    for figure in figures:
-        points = figure.points / step
-        if figure.form == "fitted" and (points % 1).any():  # Rounding must not cut off the art.
-            points = np.array(round_outward(hull, 1) if (hull := convex_hull(points)) else [])
-        if figure.form != "line" and len(points) > 2:
-            # A drawn polygon may cross itself. Tiled then fills it by the even-odd rule, as this does.
-            polygons.append(polygons_in(shapely.make_valid(shapely.Polygon(np.round(points)))))
+    rings = (_lattice_points(figure, step) for figure in figures if figure.form != "line")
+    # A drawn polygon may cross itself. Tiled then fills it by the even-odd rule, as make_valid does.
+    polygons = [polygons_in(shapely.make_valid(shapely.Polygon(ring))) for ring in rings if len(ring) > 2]
     return polygons_in(shapely.union_all(polygons, grid_size=1))
 
 
-def _area_shape(rings: Rings, island: Indices, like: Figure, method: str, limits: Limits) -> MapShape:
-    """Return the record for rings that are in lattice steps. It takes its name and physics keys from `like`."""
+def _lattice_points(figure: Figure, step: float) -> Floats:
+    points = figure.points / step
+    if figure.form == "fitted" and (points % 1).any():  # Rounding must not cut off the art.
+        return np.array(round_outward(hull, 1) if (hull := convex_hull(points)) else [])
+    return np.round(points)
+
+
+def _one_polygon_shape(figure: Figure, method: str, limits: Limits) -> MapShape | None:
+    """Return the shape of a figure that Box2D takes as it is, or else None.
+
+    Most objects are such figures, and this is several times faster than tracing and splitting them.
+    """
+    if figure.form not in ("polygon", "fitted") or len(figure.points) > MAX_VERTICES:
+        return None
+    points = _lattice_points(figure, limits.step) * limits.step
+    hull = convex_hull(points) if len(points) > 2 else []
+    if not hull or first_unfit_vertex(hull, limits.clearance) is not None:
+        return None
+    ring = starting_top_left([(x, y) for x, y in points.tolist()])
+    if ring not in (hull, [hull[0], *hull[:0:-1]]):  # The figure is concave, or it crosses itself.
+        return None
+    area, centroid = area_and_centroid([hull])
+    shape = _shape_around(points, figure, method, limits)
+    written_area, x, y = shortest([area, *centroid])
+    shape = replace(
+        shape, polygons=[shape.hull], outlines=[Outline(shape.hull, [])], area=written_area, centroid=(x, y)
+    )
+    verify_shape(shape, area, limits)
+    return shape
+
+
+def _area_shape(rings: Rings, island: Indices, figure: Figure, method: str, limits: Limits) -> MapShape:
+    """Return the record for rings that are in lattice steps. It takes its name and physics keys from `figure`."""
     step = limits.step
     written = _written_rings(rings, step)
     outlines = {index: Outline(written[index], []) for index in np.flatnonzero(island == np.arange(len(island)))}
@@ -141,7 +168,7 @@ def _area_shape(rings: Rings, island: Indices, like: Figure, method: str, limits
     weights -= (points[:, 1] - points[0, 1]) * (following[:, 0] - points[0, 0])
     centroid = weights @ (points + following + points[0]) / weights.sum() / 3
     return replace(
-        _shape_around(points, like, method, limits),
+        _shape_around(points, figure, method, limits),
         outlines=sorted(outlines.values(), key=lambda outline: outline.outer[0][::-1]),
         polygons=_polygons(rings, limits),
         area=shortest(doubled_areas(rings).sum() * step**2 / 2)[0],
@@ -169,13 +196,13 @@ def _fit_for_box2d(ring: Ring, limits: Limits) -> Ring | None:
     return enclose(hull, fit_rectangle(bounds_of(hull), limits), limits) if len(hull) > 2 else None
 
 
-def _line_shape(points: Floats, like: Figure, limits: Limits) -> MapShape:
+def _line_shape(points: Floats, figure: Figure, limits: Limits) -> MapShape:
     points = np.round(points / limits.step) * limits.step
     points = points[np.r_[True, np.diff(points, axis=0).any(axis=1)]]
-    return replace(_shape_around(points, like, "polyline", limits), polyline=_written(points))
+    return replace(_shape_around(points, figure, "polyline", limits), polyline=_written(points))
 
 
-def _shape_around(points: Floats, like: Figure, method: str, limits: Limits) -> MapShape:
+def _shape_around(points: Floats, figure: Figure, method: str, limits: Limits) -> MapShape:
     """Return a shape that has the box, the circle and the hull of the (n, 2) points, and no area yet."""
     hull = convex_hull(points) or [min(map(tuple, points.tolist())), max(map(tuple, points.tolist()))]
     center = round_point(smallest_circle_center(hull), limits.step)
@@ -183,7 +210,7 @@ def _shape_around(points: Floats, like: Figure, method: str, limits: Limits) -> 
         np.array([points.min(axis=0), points.max(axis=0), center, *hull])
     )
     return MapShape(
-        name=like.name,
+        name=figure.name,
         method=method,
         box=Box2(low, high),
         circle=Circle(written_center, enclosing_radius(max(distances(center, hull)))),
@@ -192,12 +219,12 @@ def _shape_around(points: Floats, like: Figure, method: str, limits: Limits) -> 
         outlines=[],
         area=0.0,
         centroid=None,
-        physics=None if like.physics == Physics() else like.physics,
+        physics=None if figure.physics == Physics() else figure.physics,
     )
 
 
 def _as_circle(shape: MapShape, corners: Floats, limits: Limits) -> MapShape:
-    """If an ellipse is round, return it as a circle, for which its polygons then stand in."""
+    """Mark an ellipse as a circle if it is round. It keeps its polygons, for engines that have no circles."""
     center = corners.mean(axis=0)
     radii = np.hypot(*((corners + np.roll(corners, 1, axis=0)) / 2 - center).T)
     if np.ptp(radii) > limits.step:
@@ -215,7 +242,7 @@ def _written_rings(rings: Rings, step: float) -> list[Ring]:
 
 
 def _written(points: Floats) -> Ring:
-    """Return (n, 2) points in the fewest digits that keep their 32 bits. A level repeats its coordinates."""
+    """Round (n, 2) points to 32-bit floats with the fewest digits. That is slow, so each value is done only once."""
     distinct, indices = np.unique(points.ravel(), return_inverse=True)
     values = np.array(shortest(distinct), object)[indices].tolist()
     return list(zip(values[0::2], values[1::2], strict=True))

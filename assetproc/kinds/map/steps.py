@@ -1,12 +1,14 @@
-"""The step that takes a map to its record."""
+"""Builds a map's record, layer by layer."""
 
 import os
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from assetproc.diagnostics import Code, Diagnostic, warning
 from assetproc.engines.levels import Figure, SourceLayer, Tile, TileObject
 from assetproc.files.sources import portable_name
+from assetproc.formats.shape_names import letters_of
 from assetproc.kinds.jobs import OpenJob, Result
 from assetproc.kinds.map import MapJobSettings
 from assetproc.kinds.map.reading import MapFolder, is_chosen, open_levels
@@ -16,6 +18,8 @@ from assetproc.sidecar.base import FORMAT_VERSION, Physics
 from assetproc.sidecar.maps import Layer, Level, Map, MapShape
 
 _MAX_NAMED = 3  # A message names at most this many things, and counts the rest.
+# Some engines, such as Arcade, fit a shape to each tile that has none drawn. Their maps would lose the ground silently.
+_SOLID_LAYER = re.compile(r"(platform|wall|collision|collider|solid|obstacle)s?(layer)?")
 
 
 def _measure(opened: OpenJob) -> list[Result]:
@@ -34,7 +38,7 @@ def _measure(opened: OpenJob) -> list[Result]:
             Level(each.name or stem, each.position, each.size, list(map(builder.build, each.layers))) for each in found
         ]
 
-    warnings = builder.warnings()
+    warnings = list(builder.warnings())
     if settings.map.layers and chosen and not any(chosen.values()):
         message = f"map.layers matches none of its layers, which are {_listed(map(repr, chosen))}; correct the names"
         warnings.append(warning(Code.BAD_SETTING, message))
@@ -50,18 +54,25 @@ class _LayerBuilder:
         # These are used as ordered sets: the things that could not be found, and the layers that needed them.
         self._missing: dict[str, None] = {}
         self._incomplete: dict[str, None] = {}
+        self._mostly_walkable: dict[str, None] = {}  # These layers are named as if they were solid.
 
     def build(self, layer: SourceLayer) -> Layer:
+        if _SOLID_LAYER.fullmatch(letters_of(layer.name)):
+            walkable = sum(len(each.positions) for each in layer.tiles if self._tiles.is_walkable(each.tile))
+            if 2 * walkable > sum(len(each.positions) for each in layer.tiles):
+                self._mostly_walkable[layer.name] = None
         return Layer(portable_name(layer.name), [*self._merged(layer), *self._objects(layer)])
 
-    def warnings(self) -> list[Diagnostic]:
-        if not self._missing:
-            return []
-        layers = f"the layer{'s' * (len(self._incomplete) > 1)} {_listed(map(repr, self._incomplete))}"
-        message = (
-            f"cannot find {_listed(self._missing)}, so shapes are missing in {layers}; restore that, or mend the map"
-        )
-        return [warning(Code.MISSING_REFERENCE, portable_name(message))]
+    def warnings(self) -> Iterator[Diagnostic]:
+        if self._missing:
+            found = f"cannot find {_listed(self._missing)}, so shapes are missing in {_the_layers(self._incomplete)}"
+            yield warning(Code.MISSING_REFERENCE, portable_name(f"{found}; restore what is missing, or edit the map"))
+        if self._mostly_walkable:
+            message = (
+                f"most tiles of {_the_layers(self._mostly_walkable)} get no shape, because their tileset has collision"
+                " only on other tiles; give them a true property 'collides', or set map.authored = false"
+            )
+            yield warning(Code.EMPTY, portable_name(message))
 
     def _merged(self, layer: SourceLayer) -> Iterator[MapShape]:
         groups: dict[tuple[str | None, Physics], list[Placement]] = defaultdict(list)
@@ -88,7 +99,7 @@ class _LayerBuilder:
     def _figures_of(self, tile: Tile, layer: SourceLayer) -> list[Figure]:
         if missing := self._tiles.missing_part(tile):
             self._missing[missing] = self._incomplete[layer.name] = None
-        return self._tiles.of(tile)
+        return self._tiles.figures_of(tile, layer.is_orthogonal)
 
 
 def _grouped(figures: Iterable[Figure]) -> dict[tuple[str | None, Physics], list[Figure]]:
@@ -96,6 +107,10 @@ def _grouped(figures: Iterable[Figure]) -> dict[tuple[str | None, Physics], list
     for figure in figures:
         groups[figure.name, figure.physics].append(figure)
     return groups
+
+
+def _the_layers(names: Collection[str]) -> str:
+    return f"the layer{'s' * (len(names) > 1)} {_listed(map(repr, names))}"
 
 
 def _listed(names: Iterable[str]) -> str:

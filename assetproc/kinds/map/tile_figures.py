@@ -14,7 +14,7 @@ from assetproc.files.sources import InputFile, Sources, folded_name, stamp_of
 from assetproc.formats.atlases.cells import Rect
 from assetproc.kinds.jobs import AssetSpec, Job, OpenJob
 from assetproc.kinds.map import MapJobSettings
-from assetproc.kinds.map.reading import MapFolder, blaming_image
+from assetproc.kinds.map.reading import MapFolder, naming_image_in_errors
 from assetproc.kinds.sprite.steps import STEPS
 from assetproc.settings.sprite import SpriteSettings
 from assetproc.sidecar.base import Physics
@@ -34,42 +34,52 @@ class TileFigures:
         self._frames: dict[AssetSpec, Frames] = {}
 
     def missing_part(self, tile: Tile) -> str:
-        """Name what the tile's shapes would be made from, if that cannot be found."""
+        """Name the missing tileset, image or tile that the shapes need. Return "" if nothing is missing."""
         needs_image = tile.image and not (self._settings.map.authored and (tile.drawn or tile.is_walkable))
         return tile.missing or (f"the image '{tile.image}'" if needs_image and tile.rect is None else "")
 
-    def of(self, tile: Tile) -> list[Figure]:
+    def is_walkable(self, tile: Tile) -> bool:
+        return self._settings.map.authored and tile.is_walkable
+
+    def figures_of(self, tile: Tile, is_orthogonal: bool) -> list[Figure]:
         """Return the tile's figures, measured from its top-left corner."""
         if tile.image is None:
             return list(tile.drawn)
-        is_authored = self._settings.map.authored
-        if is_authored and tile.is_walkable:
+        if self.is_walkable(tile):
             return []
-        if is_authored and tile.drawn:
+        if self._settings.map.authored and tile.drawn:
             # The config may still make a drawn tile one-way, or turn it off. Only then does its image matter.
-            frame = self._frame_of(tile) if _has_physics_or_none(self._spec_of(tile).settings) else None
+            frame = self._frame_of(tile) if _affects_drawn_tiles(self._spec_of(tile).settings) else None
             if frame and frame.method == "none":
                 return []
             stated = frame.physics if frame else None
             return [with_physics(figure, tile.physics, figure.physics, stated) for figure in tile.drawn]
         # An animated tile keeps one shape, which holds the art of all its frames.
-        figures = [figure for each in (tile, *tile.animation) for figure in _figures_of(self._frame_of(each))]
+        frames = (self._frame_in_map(each, is_orthogonal) for each in (tile, *tile.animation))
+        figures = [figure for frame in frames for figure in _frame_figures(frame)]
         return [with_physics(each, tile.physics if each.name is None else None, each.physics) for each in figures]
 
     def _spec_of(self, tile: Tile) -> AssetSpec:
         assert tile.image
         return self._images.get(folded_name(tile.image)) or AssetSpec(tile.image, self._settings.sprite)
 
-    def _frame_of(self, tile: Tile) -> Frame | None:
+    def _frame_in_map(self, tile: Tile, is_orthogonal: bool) -> Frame | None:
+        frame = self._frame_of(tile)
+        # The default squares a tile off to meet its neighbours, but a square would overhang a hexagon or a diamond.
+        if frame and frame.method == "tile" and not is_orthogonal and self._spec_of(tile).settings.method == "auto":
+            return self._frame_of(tile, method="hull")
+        return frame
+
+    def _frame_of(self, tile: Tile, method: str | None = None) -> Frame | None:
         if tile.rect is None:
             return None
         spec = self._spec_of(tile)
-        settings = replace(spec.settings, combine=False, strip_markers=False)
+        settings = replace(spec.settings, combine=False, strip_markers=False, method=method or spec.settings.method)
         if tile.use.color_key and settings.color_key == "auto":
             settings = replace(settings, color_key=tile.use.color_key)
         if frame := self._frames_of(replace(spec, settings=settings, uses=spec.uses or (tile.use,))).get(tile.rect):
             return frame
-        # Something else cuts the image in another way, so cut it again as this tileset does.
+        # The config or another tileset cuts the image differently, so cut it again as this tileset does.
         for_all_frames = tuple(rule for rule in settings.shapes or () if not rule.frames)
         settings = replace(settings, grid=None, cells="none", rects="none", atlas="none", shapes=for_all_frames)
         return self._frames_of(AssetSpec(spec.path, settings, uses=(tile.use,))).get(tile.rect)
@@ -81,9 +91,7 @@ class TileFigures:
         key = os.path.abspath(sources.path), msgspec.msgpack.encode(replace(spec, path=""))
         read, frames = _measured.get(key, ([], {}))
         folder = os.path.dirname(sources.path)
-        if not read or any(
-            not f.stamp or f.stamp != stamp_of(os.path.join(folder, os.fsdecode(f.reference))) for f in read
-        ):
+        if not read or not all(_is_unchanged(file, folder) for file in read):
             read, frames = _measure(replace(spec, path=sources.path), spec.path)
             if len(_measured) >= _MAX_KEPT_IMAGES:
                 _measured.clear()
@@ -103,22 +111,27 @@ def _measure(spec: AssetSpec, path_in_map: str) -> tuple[list[InputFile], Frames
     """Measure an image as its own job does. That job reports the image's warnings, so they are dropped here."""
     sources = Sources(spec.path)
     value: Any = OpenJob(Job((spec,)), [sources])
-    with blaming_image(path_in_map):
+    with naming_image_in_errors(path_in_map):
         for step in STEPS:
             value = step(value)
     return sources.input_files, {f.rect: f for f in reversed(value[0].record.frames) if not _is_turned(f)}
+
+
+def _is_unchanged(file: InputFile, folder: str) -> bool:
+    return file.stamp is not None and file.stamp == stamp_of(os.path.join(folder, os.fsdecode(file.reference)))
 
 
 def _is_turned(frame: Frame) -> bool:
     return frame.rotated or frame.flip_x or frame.flip_y
 
 
-def _has_physics_or_none(settings: SpriteSettings) -> bool:
+def _affects_drawn_tiles(settings: SpriteSettings) -> bool:
+    """Tell whether the settings give any frame a physics key, or the method "none"."""
     values = (value for key in Physics.__struct_fields__ for value in settings.values_of(key))
     return any(value is not None for value in values) or "none" in settings.values_of("method")
 
 
-def _figures_of(frame: Frame | None) -> Iterable[Figure]:
+def _frame_figures(frame: Frame | None) -> Iterable[Figure]:
     if frame is None:
         return
     to_corner = np.subtract(frame.origin, frame.offset or (0, 0))

@@ -1,4 +1,4 @@
-"""Holds a map's finished shape to the promises, reading its numbers as a game will: as 32-bit floats."""
+"""Verifies a map's finished shape. It reads its numbers as a game will: as 32-bit floats."""
 
 from itertools import chain
 
@@ -13,7 +13,7 @@ from assetproc.sidecar.maps import MapShape
 
 
 def verify_shape(shape: MapShape, true_area: float, limits: Limits) -> None:
-    """Check the polygons and the outlines. `true_area` is the area of the tiles or the figures that they stand for."""
+    """Check the polygons and the outlines. `true_area` is the area of the tiles or the figures that were merged."""
     corners, counts = _as_read(shape.polygons)
     before, after, farther = (corners[_ahead(counts, places)] - corners for places in (-1, 1, 2))
     turns = _cross(after, before)

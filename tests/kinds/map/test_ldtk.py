@@ -87,3 +87,13 @@ def test_a_truncated_int_grid_is_one_line(game):
     game.write("world.ldtk", project(level("A", int_grid("11 11") | {"intGridCsv": [1, 1, 1]})))
     (line,) = game.run("build", ".", status=1).stderr.splitlines()
     assert "the layer 'Walls' holds 3 values for its 4 cells" in line
+
+
+@pytest.mark.parametrize(
+    ("pivot", "flips", "corner"), [((0, 0), 0, (32, 32)), ((0, 0), 3, (24, 24)), ((0.5, 1), 0, (28, 24))]
+)
+def test_a_tile_that_is_larger_than_its_cell_is_placed_by_the_layers_pivot(game, pivot, flips, corner):
+    definitions = DEFINITIONS | {"layers": [{"uid": 1, "tilePivotX": pivot[0], "tilePivotY": pivot[1]}]}
+    ground = layer("Ground", "Tiles", grid=8, gridTiles=[{"px": [32, 32], "src": [0, 0], "f": flips}])
+    shapes = built(game, project(level("A", ground), defs=definitions), name="a.ldtk")["Ground"]
+    assert outers(*shapes) == [ring(*corner, corner[0] + 16, corner[1] + 16)]

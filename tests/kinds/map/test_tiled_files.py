@@ -11,6 +11,7 @@ import pytest
 import assetproc
 from tests.images import blocks, png
 from tests.kinds.map.maps import (
+    FLIP_X,
     TILES,
     built,
     element,
@@ -235,3 +236,61 @@ def test_any_damage_gives_a_result_or_a_diagnostic(game):
         )
     codes = {found.code for found in assetproc.build(".").diagnostics}
     assert "unreadable" in codes and not codes & {"crashed", "unverified"}
+
+
+def drawn_tile(tile_id, **rectangle):
+    return element("tile", element("objectgroup", element("object", **rectangle)), id=tile_id)
+
+
+def test_an_empty_cell_may_have_flip_bits(game):
+    assert outers(*built(game, tmx(tileset(), layer([[FLIP_X, 1]])))["Ground"]) == [ring(16, 0, 32, 16)]
+
+
+def test_squares_drawn_by_hand_merge_without_a_seam(game):
+    tiles = drawn_tile(0, x=0.125, y=-0.25, width=15.7, height=16.4), drawn_tile(1, x=0.5, width=8, height=0.25)
+    shapes = built(game, tmx(tileset(*tiles), layer("111.2")))["Ground"]
+    assert outers(*shapes) == [ring(0, 0, 48, 16), ring(64.5, 0, 72.5, 0.25)]
+
+
+def test_a_solid_layer_of_undrawn_tiles_is_a_warning(game):
+    tiles = tileset(drawn_tile(1, width=8, height=8))
+    line = said(game, tmx(tiles, layer("112", name="Platforms"), layer("111", name="Background walls")), status=0)
+    assert "warning empty: most tiles of the layer 'Platforms' get no shape" in line
+    built(game, tmx(tiles, layer("122", name="Platforms")))
+    built(game, tmx(tiles, layer("112", name="Platforms")), "--set", "map.authored=false")
+
+
+def test_a_hexagon_is_squared_off_only_in_an_orthogonal_map_or_on_request(game):
+    y, x = np.abs(np.indices((16, 16)) - 7.5)
+    game.write("tiles.png", png(np.tile(y + x / 3 < 8.2, 2)))
+    grid = {"orientation": "hexagonal", "hexsidelength": 10}
+    areas = [
+        built(game, tmx(tileset(), layer("1"), **keys), *flags)["Ground"][0]["area"]
+        for keys, flags in [({}, ()), (grid, ("--method", "tile")), (grid, ()), (grid, ("--method", "hull"))]
+    ]
+    assert 256 == areas[0] == areas[1] > areas[2] == areas[3]
+
+
+def test_a_groups_physics_keys_apply_to_its_layers(game):
+    group = element("group", properties(one_way=True, friction=0.5), layer("1", properties(friction=0.25)))
+    assert built(game, tmx(tileset(), group))["Ground"][0]["physics"] == {"one_way": True, "friction": 0.25}
+
+
+def test_a_convex_object_is_the_same_whichever_way_it_is_drawn(game):
+    ways = "0,0 9,1 12,7 2,8", "12,7 9,1 0,0 2,8", "0,0 9,1 12,7 7,7.5 2,8 0,0"
+    objects = (element("object", element("polygon", points=points)) for points in ways)
+    first, *others = built(game, tmx(element("objectgroup", *objects, name="Things")))["Things"]
+    assert first["polygons"] == [[[0, 0], [9, 1], [12, 7], [2, 8]]]
+    assert others == [first, first]
+
+
+def test_a_path_with_a_drive_letter_does_not_start_from_the_tilesets_folder(game):
+    game.write("art/ground.tsx", tileset(image="Q:\\pack\\gone.png"))
+    text = tmx(element("tileset", firstgid=1, source="art/ground.tsx"), tileset(firstgid=9), layer("1"))
+    assert "the image 'Q:/pack/gone.png'" in said(game, text, status=0)
+
+
+def test_an_unknown_orientation_or_type_of_layer_is_named(game):
+    assert "its orientation 'oblique' is not one of" in said(game, tmx(tileset(), orientation="oblique"))
+    (game / "level.tmx").unlink()
+    assert "'TileLayer'" in said(game, tmj(json_layer([1, 0, 1, 1], type="TileLayer")), name="level.tmj")

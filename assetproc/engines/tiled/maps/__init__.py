@@ -6,6 +6,7 @@ from functools import cache
 import msgspec
 import numpy as np
 
+from assetproc.diagnostics import AssetError, Code
 from assetproc.engines.levels import (
     Figure,
     MapFiles,
@@ -15,15 +16,15 @@ from assetproc.engines.levels import (
     Tile,
     TileObject,
     check_cell_counts,
-    groups_of,
-    then,
+    compose,
+    indices_by_value,
     translation,
 )
 from assetproc.engines.tiled.maps.cells import cell_count, used_cells
 from assetproc.engines.tiled.maps.document import Layer, Object, RawObject, Template, TileMap, parse, properties_by_name
 from assetproc.engines.tiled.maps.figures import figure_of, physics_of, placement_of
-from assetproc.engines.tiled.maps.grids import cell_corners, object_projection, period, picture_rect
-from assetproc.engines.tiled.maps.tiles import TileFinder, blaming, drawing_matrix, path_from
+from assetproc.engines.tiled.maps.grids import ORIENTATIONS, cell_corners, merging_cell, object_projection, picture_rect
+from assetproc.engines.tiled.maps.tiles import TileFinder, drawing_matrix, naming_file_in_errors, path_from
 from assetproc.formats.atlases.cells import Rect
 from assetproc.geometry.arrays import Floats
 from assetproc.sidecar.base import Physics
@@ -33,6 +34,9 @@ _CHUNK_SIDE = 16  # The picture of an infinite map covers whole chunks of this m
 
 def read_levels(data: bytes, files: MapFiles, is_wanted: Callable[[str], bool]) -> Iterator[SourceLevel]:
     tile_map = parse(data, TileMap)
+    if tile_map.orientation not in ORIENTATIONS:
+        message = f"its orientation '{tile_map.orientation}' is not one of {', '.join(ORIENTATIONS)}; exclude the map"
+        raise AssetError(Code.UNREADABLE, message)
     layers = list(_flattened(tile_map.layers, Layer()))
     wanted = [layer for layer in layers if is_wanted(layer.name)]
     # The extent of an infinite map depends on all its tile layers, so those are decoded whether or not they are wanted.
@@ -46,11 +50,12 @@ def read_levels(data: bytes, files: MapFiles, is_wanted: Callable[[str], bool]) 
 
 
 def _flattened(layers: list[Layer], group: Layer) -> Iterator[Layer]:
-    """Yield each tile layer and object layer, with the offset and the opacity of its groups applied to it."""
+    """Yield each tile layer and object layer, with its groups' offsets, opacities and properties applied to it."""
     for layer in layers:
         layer.offsetx += group.offsetx
         layer.offsety += group.offsety
         layer.opacity *= group.opacity * layer.visible
+        layer.properties = properties_by_name(group.properties) | properties_by_name(layer.properties)
         if layer.type == "group":
             yield from _flattened(layer.layers, layer)
         elif layer.type in ("tilelayer", "objectgroup"):
@@ -77,18 +82,22 @@ class _LayerReader:
         self._template = cache(self._read_template)
 
     def read(self, layer: Layer, offset: tuple[float, float]) -> SourceLayer:
-        physics = physics_of(layer.properties)
+        is_orthogonal = self._map.orientation == "orthogonal"
+        empty = SourceLayer(
+            layer.name, physics=physics_of(layer.properties), opacity=layer.opacity, is_orthogonal=is_orthogonal
+        )
         if layer.type == "tilelayer":
-            tiles = list(self._placed_tiles(layer))
-            return SourceLayer(layer.name, tiles, period(self._map), offset, physics=physics, opacity=layer.opacity)
-        projection = then(object_projection(self._map.orientation, self._cell, self._map.height), translation(*offset))
+            return empty._replace(tiles=list(self._placed_tiles(layer)), cell=merging_cell(self._map), offset=offset)
+        projection = compose(
+            object_projection(self._map.orientation, self._cell, self._map.height), translation(*offset)
+        )
         objects = [found for raw in layer.objects if (found := self._object(raw, projection))]
-        return SourceLayer(layer.name, objects=objects, physics=physics, opacity=layer.opacity)
+        return empty._replace(objects=objects)
 
     def _placed_tiles(self, layer: Layer) -> Iterator[PlacedTiles]:
         places, gids = used_cells(layer, self._map.infinite)
         corners = cell_corners(self._map, places)
-        for gid, indices in groups_of(gids):
+        for gid, indices in indices_by_value(gids):
             tile, tileset = self._tiles.find(gid)
             size = self._cell if tileset.tilerendersize == "grid" else tile.size
             matrix = drawing_matrix(tile, tileset, gid, size, self._is_hexagonal)
@@ -116,13 +125,13 @@ class _LayerReader:
         across = 0 if "left" in alignment else 1 if "right" in alignment else 0.5
         up = 0 if "bottom" in alignment else 1 if "top" in alignment else 0.5
         drawing = drawing_matrix(tile, tileset, item.gid, size, self._is_hexagonal)
-        matrix = then(drawing, translation(-across * size[0], up * size[1]), placement_of(item, projection))
+        matrix = compose(drawing, translation(-across * size[0], up * size[1]), placement_of(item, projection))
         return TileObject(tile, matrix, item.name or None, physics_of(item.properties))
 
     def _read_template(self, path: str) -> tuple[RawObject | None, TileFinder]:
         """Return a template's object, or None if the file is missing, and the finder for the object's gid."""
         data = self._files.read(path)
-        with blaming("template", path):
+        with naming_file_in_errors("template", path):
             template = None if data is None else parse(data, Template)
         tilesets = [template.tileset] if template and template.tileset else []
         return template.object if template else None, TileFinder(tilesets, path, self._files)

@@ -7,7 +7,7 @@ import zlib
 import msgspec
 import numpy as np
 
-from assetproc.engines.tiled.maps.document import Chunk, Gid, Layer
+from assetproc.engines.tiled.maps.document import ID_BITS, Chunk, Gid, Layer
 from assetproc.geometry.arrays import Indices
 
 if sys.version_info >= (3, 14):
@@ -36,9 +36,9 @@ def used_cells(layer: Layer, is_infinite: bool) -> tuple[Indices, Indices]:
     for chunk in chunks_of(layer, is_infinite):
         try:
             cells = _decode(chunk, layer)
-        except (ValueError, zlib.error, zstd.ZstdError) as fault:
-            raise ValueError(f"in the layer '{layer.name}', {fault}") from None
-        used = np.flatnonzero(cells)
+        except (ValueError, zlib.error, zstd.ZstdError) as error:
+            raise ValueError(f"in the layer '{layer.name}', {error}") from None
+        used = np.flatnonzero(cells & ID_BITS)  # An empty cell may still have flip bits.
         places.append(np.column_stack([used % max(1, chunk.width) + chunk.x, used // max(1, chunk.width) + chunk.y]))
         gids.append(cells[used])
     return np.concatenate(places), np.concatenate(gids)

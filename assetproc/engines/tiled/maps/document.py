@@ -1,4 +1,4 @@
-"""Tiled's maps, tilesets and templates as typed records. Both of its formats are read under the names of its JSON."""
+"""Tiled's maps, tilesets and templates as typed records. The fields have the names that its JSON uses."""
 
 import json
 from typing import Annotated, Any, Literal, TypeVar
@@ -15,10 +15,12 @@ Whole = Annotated[int, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Length = Annotated[int, Meta(ge=0, le=2**31)]
 Side = Annotated[int, Meta(ge=1, le=MAX_COORDINATE)]
 Gid = Annotated[int, Meta(ge=0, lt=2**32)]
-Properties = list[dict[str, Any]] | dict[str, Any]  # Before Tiled 1.2, the JSON has them by their names.
-RawObject = dict[str, Any]  # An object stays like this until its template has filled in what it leaves out.
+Properties = list[dict[str, Any]] | dict[str, Any]  # Before Tiled 1.2, the JSON keys them by name.
+RawObject = dict[str, Any]  # An object is kept untyped until its template has filled in the missing keys.
 
 T = TypeVar("T")
+
+ID_BITS = 2**28 - 1  # The other four bits of a gid flip and turn the tile.
 
 _LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
 _IMAGE_KEYS = {"source": "image", "width": "imagewidth", "height": "imageheight", "trans": "transparentcolor"}
@@ -55,7 +57,7 @@ class Chunk(Struct):
 
 
 class Layer(Chunk):
-    type: str = ""
+    type: Literal["tilelayer", "objectgroup", "imagelayer", "group"] = "objectgroup"
     name: str = ""
     offsetx: Real = 0
     offsety: Real = 0
@@ -109,7 +111,7 @@ class Tileset(Struct):
     objectalignment: str = "unspecified"
     tilerendersize: str = "tile"
     fillmode: str = "stretch"
-    tiles: list[TileEntry] | dict[int, TileEntry] = []  # Before Tiled 1.2, the JSON has them by their ids.
+    tiles: list[TileEntry] | dict[int, TileEntry] = []  # Before Tiled 1.2, the JSON keys them by id.
     tileproperties: dict[int, Properties] = {}
 
 
@@ -124,7 +126,7 @@ class TileMap(Struct):
     layers: list[Layer] = []
     width: Length = 0
     height: Length = 0
-    orientation: Literal["orthogonal", "isometric", "staggered", "hexagonal"] = "orthogonal"
+    orientation: str = "orthogonal"
     infinite: bool = False
     staggeraxis: Literal["x", "y"] = "y"
     staggerindex: Literal["odd", "even"] = "odd"
@@ -143,7 +145,7 @@ def properties_by_name(properties: Properties) -> dict[str, Any]:
 
 
 def _as_json(element: ElementTree.Element) -> dict[str, Any]:
-    """Return an element as Tiled's JSON has it, except that its numbers are still text."""
+    """Convert an XML element to the form of Tiled's JSON, except that its numbers are still text."""
     found: dict[str, Any] = dict(element.attrib)
     if element.tag in ("map", "group"):
         found["layers"] = [

@@ -6,7 +6,7 @@ from contextlib import suppress
 import msgspec
 import numpy as np
 
-from assetproc.engines.levels import Figure, then, translation
+from assetproc.engines.levels import Figure, compose, translation
 from assetproc.engines.tiled.maps.document import Object, Properties, properties_by_name
 from assetproc.formats.shape_names import letters_of
 from assetproc.geometry.arrays import Floats
@@ -37,13 +37,13 @@ def figure_of(item: Object, projection: Floats) -> Figure | None:
     else:
         figure = Figure(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size)
     skew = np.column_stack([projection[:, :2], (0, 0)])
-    placed = figure.moved(then(skew, placement_of(item, projection)))
+    placed = figure.moved(compose(skew, placement_of(item, projection)))
     return placed._replace(name=item.name or None, physics=physics_of(item.properties))
 
 
 def placement_of(item: Object, projection: Floats) -> Floats:
     """Return the matrix that turns an object about its position and moves it there."""
-    return then(rotation(item.rotation), translation(*projection @ (item.x, item.y, 1)))
+    return compose(rotation(item.rotation), translation(*projection @ (item.x, item.y, 1)))
 
 
 def rotation(degrees: float) -> Floats:
@@ -53,7 +53,7 @@ def rotation(degrees: float) -> Floats:
 
 
 def physics_of(properties: Properties) -> Physics:
-    """Return the properties that are named as physics keys. One with another type of value is the game's own."""
+    """Read the properties that are named like physics keys. One whose value has the wrong type is ignored."""
     values = {}
     for name, value in properties_by_name(properties).items():
         if key := _PHYSICS_KEYS.get(letters_of(name)):

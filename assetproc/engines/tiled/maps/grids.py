@@ -8,6 +8,8 @@ from assetproc.engines.tiled.maps.document import TileMap
 from assetproc.formats.atlases.cells import Rect
 from assetproc.geometry.arrays import Floats, Indices
 
+ORIENTATIONS = "orthogonal", "isometric", "staggered", "hexagonal"
+
 
 def cell_corners(tile_map: TileMap, places: Indices) -> Floats:
     """Return the bottom-left corner of the box around each of the (n, 2) cells. A tile of any size stands on it."""
@@ -27,8 +29,8 @@ def cell_corners(tile_map: TileMap, places: Indices) -> Floats:
     return corners.astype(float)
 
 
-def period(tile_map: TileMap) -> Size:
-    """Return the distance after which the corners of the cells repeat."""
+def merging_cell(tile_map: TileMap) -> Size:
+    """Return the size of a rectangular grid that repeats along with the cells. The tiles are merged on it."""
     if tile_map.orientation in ("orthogonal", "isometric"):
         return tile_map.tilewidth, tile_map.tileheight
     (x, y), _ = _staggered_cell(tile_map)
@@ -54,7 +56,7 @@ def object_projection(orientation: str, cell: Size, rows: int) -> Floats:
     """Return the matrix from the coordinates in which Tiled stores objects to the picture's."""
     if orientation != "isometric":
         return translation(0, 0)
-    # Both isometric axes are measured in units of which a cell's side has as many as the cell is high.
+    # Along both isometric axes, one cell is as many units long as the cell is high in pixels.
     across = cell[0] / cell[1] / 2
     return np.array([[across, -across, rows * cell[0] // 2], [0.5, 0.5, 0]])
 

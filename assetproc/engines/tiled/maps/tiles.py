@@ -5,16 +5,17 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
 from assetproc.diagnostics import AssetError, Code
-from assetproc.engines.levels import Figure, MapFiles, Tile, then, translation
+from assetproc.engines.levels import Figure, MapFiles, Tile, compose, translation
 from assetproc.engines.references import Size, Use
 from assetproc.engines.tiled.edit.marks import content_of, place_of
-from assetproc.engines.tiled.maps.document import Object, TileEntry, Tileset, parse
+from assetproc.engines.tiled.maps.document import ID_BITS, Object, TileEntry, Tileset, parse
 from assetproc.engines.tiled.maps.figures import figure_of, physics_of, rotation, stated_solidity
 from assetproc.engines.tiled.maps.grids import object_projection
 from assetproc.engines.tiled.tilesets import color_key_of
@@ -22,21 +23,22 @@ from assetproc.formats.atlases.cells import Rect, Tiling
 from assetproc.geometry.arrays import Floats
 
 _FLIPPED_X, _FLIPPED_Y, _FLIPPED_DIAGONALLY, _TURNED_120 = (1 << bit for bit in (31, 30, 29, 28))
-_ID_BITS = _TURNED_120 - 1
+_SNAP_DISTANCE = 0.5  # In pixels.
 
 
 def path_from(file: str, written: str) -> str:
-    """Return the path from the map's folder for a path that is written in the file."""
-    return posixpath.normpath(posixpath.join(posixpath.dirname(file), written.replace("\\", "/")))
+    """Convert a path that is written in `file` to a path from the map's folder."""
+    folder = "" if PureWindowsPath(written).drive else posixpath.dirname(file)  # A file on another drive is absolute.
+    return posixpath.normpath(posixpath.join(folder, written.replace("\\", "/")))
 
 
 @contextmanager
-def blaming(noun: str, path: str) -> Iterator[None]:
-    """Name the file that is damaged, when that is not the map itself."""
+def naming_file_in_errors(noun: str, path: str) -> Iterator[None]:
+    """Turn a parser's exception into an error that names the tileset or the template, and not the map."""
     try:
         yield
-    except (ValueError, SyntaxError, LookupError) as fault:
-        message = f"its {noun} '{path}' is damaged ({fault}); mend that, or save it again in Tiled"
+    except (ValueError, SyntaxError, LookupError) as error:
+        message = f"its {noun} '{path}' is damaged ({error}); mend that, or save it again in Tiled"
         raise AssetError(Code.UNREADABLE, message) from None
 
 
@@ -44,7 +46,7 @@ class TileSource:
     """One tileset. Its file and its images are opened only once one of its tiles is needed."""
 
     def __init__(self, entry: Tileset, file: str, files: MapFiles) -> None:
-        """`entry` is the tileset as `file` lists it, which may be only the path of another file."""
+        """`entry` is the tileset's entry in `file`. For an external tileset, it holds only a path."""
         self._entry, self._files = entry, files
         self._path = path_from(file, entry.source) if entry.source else file
         self._tiles: dict[int, Tile] = {}
@@ -54,7 +56,7 @@ class TileSource:
         if not self._entry.source:
             return self._entry
         data = self._files.read(self._path)
-        with blaming("tileset", self._path):
+        with naming_file_in_errors("tileset", self._path):
             return None if data is None else parse(data, Tileset)
 
     def tile(self, tile_id: int) -> Tile:
@@ -108,7 +110,7 @@ class TileFinder:
 
     def find(self, gid: int) -> tuple[Tile, Tileset]:
         """Return the tile and its tileset. `gid` may have flip bits."""
-        gid &= _ID_BITS
+        gid &= ID_BITS
         index = bisect_right(self._first_gids, gid) - 1
         if index < 0:
             return Tile(missing=f"a tileset for the tile id {gid}"), Tileset()
@@ -128,7 +130,7 @@ def drawing_matrix(tile: Tile, tileset: Tileset, gid: int, size: tuple[float, fl
         flips, degrees = (flips[1], not flips[0]), 90
         center += (size[1] - size[0]) / 2
     stretch = np.column_stack([np.diag(np.where(flips, -scale, scale)), (0, 0)])
-    return then(translation(-tile.size[0] / 2, -tile.size[1] / 2), stretch, rotation(degrees), translation(*center))
+    return compose(translation(-tile.size[0] / 2, -tile.size[1] / 2), stretch, rotation(degrees), translation(*center))
 
 
 class _Cut(NamedTuple):
@@ -165,6 +167,22 @@ def _drawn_figures(tileset: Tileset, entry: TileEntry, size: Size) -> list[Figur
     grid = tileset.grid
     projection = object_projection(grid.orientation, (grid.width, grid.height), rows=1)
     if grid.orientation == "isometric":  # The objects lie on one isometric cell, at the bottom of the tile.
-        projection = then(projection, translation(0, size[1] - grid.height))
+        projection = compose(projection, translation(0, size[1] - grid.height))
     objects = msgspec.convert(entry.objectgroup.objects, list[Object], strict=False)
-    return [figure for item in objects if not item.gid and (figure := figure_of(item, projection))]
+    figures = (figure_of(item, projection) for item in objects if not item.gid)
+    return [_snapped_to_edges(figure, size) for figure in figures if figure]
+
+
+def _snapped_to_edges(figure: Figure, size: Size) -> Figure:
+    """Move the sides that just miss an edge of the tile onto that edge.
+
+    Tiled does not snap by default, so a square drawn by hand is often 15.8 pixels wide. Such tiles would not merge.
+    """
+    if figure.form == "ellipse" or not len(figure.points):
+        return figure
+    edges = np.where(figure.points < np.divide(size, 2), 0, size)
+    is_near = np.abs(figure.points - edges) < _SNAP_DISTANCE
+    is_near &= np.ptp(figure.points, axis=0) >= 2 * _SNAP_DISTANCE  # Snapping would flatten a thinner figure.
+    starts_side = (is_near & np.roll(is_near, -1, axis=0) & (edges == np.roll(edges, -1, axis=0))).any(axis=1)
+    is_on_side = starts_side | np.roll(starts_side, 1)
+    return figure._replace(points=np.where(is_near & is_on_side[:, None], edges, figure.points))

@@ -44,7 +44,7 @@ def trace_boundary(cells: Cells, min_edge: float) -> tuple[Rings, Indices]:
 
 
 def rings_of_area(area: shapely.MultiPolygon, min_edge: float) -> tuple[Rings, Indices]:
-    """Return what `trace_boundary` does, for one area whose coordinates are whole numbers."""
+    """Return the same values as `trace_boundary`, for one area whose coordinates are whole numbers."""
     rings, polygon = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area)), return_index=True)
     points, ring = shapely.get_coordinates(rings, return_index=True)
     is_not_last = np.diff(ring, append=-1) == 0  # shapely repeats a ring's first point at its end.
@@ -53,6 +53,7 @@ def rings_of_area(area: shapely.MultiPolygon, min_edge: float) -> tuple[Rings, I
 
 
 def _tidied(rings: Rings, island: Indices, min_edge: float) -> tuple[Rings, Indices]:
+    """Drop the needless vertices, and renumber the rings that remain."""
     kept = _vertices_to_keep(rings, min_edge)
     remaining = np.unique(rings.ring[kept])
     return rings.select(kept), np.searchsorted(remaining, island[remaining])
@@ -92,10 +93,10 @@ def _ranges(firsts: Indices, counts: Indices) -> Indices:
 
 
 def _without_shared_edges(starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
-    """Cancel the stretches that two cells run along in opposite directions. Only level and upright edges have any."""
+    """Cancel the stretches that two cells run along in opposite directions. Slanted edges have none."""
     is_slanted = (starts != ends).all(axis=1)
     kept = [(starts[is_slanted], ends[is_slanted])]
-    for axes in ([0, 1], [1, 0]):  # Upright edges are handled as level ones, with x and y swapped.
+    for axes in ([0, 1], [1, 0]):  # Vertical edges are handled as horizontal ones, with x and y swapped.
         # Along each line, count 1 where an edge starts and -1 where it ends. Every vertex splits the line that it is
         # on, so that a corner which touches the middle of an edge becomes a vertex of both rings.
         is_on_line = (starts[:, axes[1]] == ends[:, axes[1]]).astype(int)

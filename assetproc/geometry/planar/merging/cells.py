@@ -78,14 +78,22 @@ def polygons_in(geometry: shapely.Geometry) -> shapely.MultiPolygon:
 def _fragments(tile: Repeated, size: tuple[int, int]) -> Iterator[tuple[Indices, shapely.MultiPolygon]]:
     """Yield each part of the tile that lies in one cell, with the (n, 2) cells in which that part is placed."""
     places, shifts = np.divmod(tile.positions, size)
-    shift_keys = point_keys(shifts)
+    shift_keys, whole_cell = point_keys(shifts), shapely.box(0, 0, *size)
+    shapely.prepare(tile.area)
     for key in np.unique(shift_keys):
         shift, shifted_places = points_of(key[None])[0], places[shift_keys == key]
         low, high = np.reshape(tile.area.bounds, (2, 2)).astype(int) + shift
         (left, top), (right, bottom) = low // size, -(-high // size)
-        for cell in ((column, row) for row in range(top, bottom) for column in range(left, right)):
-            moved = translate(tile.area, *(shift - np.multiply(cell, size)))
-            part = polygons_in(shapely.intersection(moved, shapely.box(0, 0, *size), grid_size=1))
+        cells = np.mgrid[left:right, top:bottom].reshape(2, -1).T
+        corners = cells * size - shift
+        boxes = shapely.box(*corners.T, *(corners + size).T)
+        # A large tile fills most of its cells or misses them, and only the others need the slow intersection.
+        is_full = shapely.covers(tile.area, boxes)
+        if is_full.any():
+            yield (shifted_places + cells[is_full, None]).reshape(-1, 2), shapely.MultiPolygon([whole_cell])
+        for cell in cells[shapely.intersects(tile.area, boxes) & ~is_full]:
+            moved = translate(tile.area, *(shift - cell * size))
+            part = polygons_in(shapely.intersection(moved, whole_cell, grid_size=1))
             if not part.is_empty:
                 yield shifted_places + cell, part
 

@@ -1,4 +1,4 @@
-"""Splits outlines into convex polygons: level cuts make trapezoids, which are stacked again while they stay convex."""
+"""Splits outlines into convex polygons. It cuts them into trapezoids, and stacks those while they stay convex."""
 
 from typing import NamedTuple
 
@@ -50,7 +50,7 @@ def split_into_pieces(rings: Rings, clearance: float) -> tuple[Indices, list[Rin
 
 
 def _trapezoids(rings: Rings) -> Trapezoids:
-    """Sweep a level line downward. A trapezoid lasts for as long as the same two edges are next to each other on it."""
+    """Sweep a horizontal line downward. A trapezoid lasts while the same two edges are neighbours on it."""
     ends = np.stack([rings.points, rings.points[rings.neighbours()[1]]], axis=1)  # (edges, 2 ends, x and y)
     ends = ends[ends[:, 0, 1] != ends[:, 1, 1]]
     ends = np.where((ends[:, 0, 1] < ends[:, 1, 1])[:, None, None], ends, ends[:, ::-1])
@@ -110,6 +110,7 @@ def _stacked(trapezoids: list[list[int]], clearance: float) -> list[Ring]:
 
 
 def _is_better(joined: Ring, above: Ring, below: Ring, clearance: float) -> bool:
+    """Tell whether the joined ring is convex, and Box2D takes it or would refuse one of its two parts anyway."""
     if len(joined) > MAX_VERTICES or any(turn(*corner) <= 0 for corner in vertex_triples(joined)):
         return False
     suits_box2d = [len(ring) > 2 and first_unfit_vertex(ring, clearance) is None for ring in (joined, above, below)]

@@ -42,6 +42,7 @@ def maps(tmp_path_factory):
     game.write("tiles.png", TILES)
     game.write("level.tmx", tmx(tileset(), layer(".... .... .... 1111"), THINGS, size=(4, 4)))
     game.write("crowded.tmx", tmx(tileset(), layer(np.indices((160, 160)).sum(axis=0) % 2), size=(160, 160)))
+    game.write("twins.tmx", tmx(tileset(), layer("1."), layer(".1"), size=(2, 1)))
     levels = ldtk.level("Empty"), ldtk.level("Cave", ldtk.int_grid("1")), ldtk.level("Hall", ldtk.int_grid("2222"))
     game.write("world.ldtk", ldtk.project(*levels))
     game.write("none.ldtk", ldtk.project())
@@ -121,6 +122,14 @@ def test_each_layer_and_each_form_has_a_switch_which_a_reload_keeps(browser, map
     assert shown() == [False, False, False]
     browser.click_on("Polygons")
     assert (browser.stage != tinted).any(axis=2).sum() > 10_000
+
+
+@pytest.mark.browser
+def test_layers_with_the_same_name_have_a_switch_each(browser, maps):
+    browser.view(maps, "twins.tmx")
+    left, _, right, _ = extent(red(browser.stage))
+    browser.click_on("Ground")
+    assert extent(red(browser.stage))[0::2] == pytest.approx((left, (left + right) / 2), abs=4)
 
 
 @pytest.mark.browser

@@ -6,8 +6,10 @@ const ART_DIMMING = 0.2;
 
 // Decodes one level's images and rings. Only the level that is shown is kept in this form.
 async function decodeLevel(level) {
-  const layers = level.layers.map(async (layer) => ({
+  const layers = level.layers.map(async (layer, index) => ({
     ...layer,
+    // A layer's switches go by its name, so that they hold for every level. Tiled lets layers share a name.
+    key: `${level.layers.slice(0, index).filter(({ name }) => name === layer.name).length}:${layer.name}`,
     image: layer.png && (await decodeImage(layer.png)),
     shapes: layer.shapes.map((it) => ({ ...it, lines: decodeFloats(it.lines), polygons: decodeFloats(it.polygons) })),
   }));

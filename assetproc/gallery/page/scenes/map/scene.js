@@ -112,12 +112,11 @@ class MapScene {
     }
   }
 
-  // The switches go by the layers' names, so that they hold for every level.
-  #rowsFor({ name, color, image, shapes }) {
+  #rowsFor({ key, name, color, image, shapes }) {
     if (!image && !shapes.length) return [];
-    const heading = div("row", this.#switchFor(`layer:${name}`, name, color ?? undefined));
+    const heading = div("row", this.#switchFor(`layer:${key}`, name, color ?? undefined));
     if (image && shapes.length) {
-      const shapesSwitch = Object.assign(this.#switchFor(`shapes:${name}`, "shapes", color), { className: "when" });
+      const shapesSwitch = Object.assign(this.#switchFor(`shapes:${key}`, "shapes", color), { className: "when" });
       shapesSwitch.ariaLabel = shapesSwitch.control.ariaLabel = `Shapes of ${name}`;
       heading.append(shapesSwitch);
     }
@@ -133,11 +132,11 @@ class MapScene {
   }
 
   #layersShown() {
-    return this.#level.layers.filter(({ name }) => this.#isShown(`layer:${name}`));
+    return this.#level.layers.filter(({ key }) => this.#isShown(`layer:${key}`));
   }
 
   #layersWithShapesShown() {
-    const hasShapesOn = ({ name, image }) => !image || this.#isShown(`shapes:${name}`);
+    const hasShapesOn = ({ key, image }) => !image || this.#isShown(`shapes:${key}`);
     return this.#layersShown().filter((layer) => layer.shapes.length && hasShapesOn(layer));
   }
 }

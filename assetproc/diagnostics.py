@@ -56,6 +56,8 @@ class Code(StrEnum):
     NAME_PATTERN = "name-pattern"
     REQUIRE_SHAPES = "require-shapes"
     REQUIRE_COLLIDER = "require-collider"
+    MAX_COLLIDERS = "max-colliders"
+    MAX_COLLIDER_TRIANGLES = "max-collider-triangles"
     MAX_COLLIDER_GAP = "max-collider-gap"
     WATERTIGHT = "watertight"
     MAX_CLIP_REACH = "max-clip-reach"

@@ -16,11 +16,11 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 from speed import BUILD, HERE, launch
 
-LIMBS, LIMB_JOINTS, JOINT_VERTICES, RATE = 5, 12, 330, 120
+RATE = 120
 
 
-def motion_capture(path, seconds):
-    """Write a GLB of a creature with 61 joints and 19,800 vertices, with every joint keyed in every frame."""
+def motion_capture(path, seconds, limbs=5, limb_joints=12, joint_vertices=330):
+    """Write a GLB with every joint keyed in every frame. By default it has 61 joints and 19,800 vertices."""
     random = np.random.default_rng(0)
     chunks, accessors = [], []
 
@@ -36,13 +36,13 @@ def motion_capture(path, seconds):
         return size * np.sin(2 * np.pi * (np.outer(times, random.uniform(0.2, 1, 3) * hertz) + random.uniform(size=3)))
 
     nodes, places, parents = [{"children": []}], [np.zeros(3)], []
-    for step in Rotation.random(LIMBS, random).apply((0.08, 0, 0)):
-        for parent in [0, *range(len(nodes), len(nodes) + LIMB_JOINTS - 1)]:
+    for step in Rotation.random(limbs, random).apply((0.08, 0, 0)):
+        for parent in [0, *range(len(nodes), len(nodes) + limb_joints - 1)]:
             nodes[parent].setdefault("children", []).append(len(nodes))
             nodes.append({"translation": step.tolist()})
             places.append(places[parent] + step)
             parents.append(parent)
-    own = np.repeat(np.arange(1, len(nodes)), JOINT_VERTICES)
+    own = np.repeat(np.arange(1, len(nodes)), joint_vertices)
     share = random.uniform(0.5, 1, len(own))
     attributes = {
         "POSITION": accessor(np.array(places)[own] + random.uniform(-0.05, 0.05, (len(own), 3))),
@@ -123,6 +123,10 @@ def main():
                 f"A motion capture of {seconds:3} s: {costs[-1][0]:.2f} s CPU, {costs[-1][1]:.0f} MiB{growth}",
                 flush=True,
             )
+        short, long = (
+            ours(motion_capture(scratch / "chain.glb", 2, 1, n, 30), scratch, options.runs) for n in (60, 600)
+        )
+        print(f"A chain of 600 bones: {long[0]:.2f} s CPU, {long[0] / short[0]:.1f}x a chain of 60; at most 15x")
 
 
 if __name__ == "__main__":

@@ -128,7 +128,7 @@ def fit(volume, meshes):
     model = Model(
         assetproc=1, source="", pose="bind", triangles=0, box=None, sphere=None, geometries=[geometry] * len(meshes)
     )
-    model, ms = timed(add_volumes, model, meshes, ModelSettings(volumes=(volume,)))
+    (model, _), ms = timed(add_volumes, model, meshes, ModelSettings(volumes=(volume,)))
     return getattr(model.geometries[0], volume), ms
 
 

@@ -26,3 +26,9 @@ def short_number(value: float) -> str:
 
 def exact_point(coordinates: Sequence[float]) -> str:
     return "(" + ", ".join(str(value).removesuffix(".0") for value in coordinates) + ")"
+
+
+def quote_names(names: Sequence[str]) -> str:
+    """Format the first three distinct names for a message, with a count of the rest."""
+    quoted = [repr(name) for name in dict.fromkeys(names)]
+    return ", ".join(quoted[:3]) + (f" and {len(quoted) - 3:,} more" if len(quoted) > 3 else "")

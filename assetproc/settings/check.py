@@ -27,6 +27,8 @@ class CheckSettings(Struct, frozen=True):
     name_pattern: Annotated[str | Literal[False], takes("a regular expression, or false")] = False
     require_shapes: Annotated[tuple[str, ...], takes('a list of names such as ["hurt"]')] = ()
     require_collider: Switch = False
+    max_colliders: CountLimit = False
+    max_collider_triangles: CountLimit = False
     max_collider_gap: Annotated[
         Annotated[float, Meta(ge=0, le=1e30)] | Literal[False], takes("a distance, 0 or more, or false for no limit")
     ] = False

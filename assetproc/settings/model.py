@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from assetproc.settings.value_types import Bits, Flag, Number, Positive, Quantity, Switch, takes
+from assetproc.settings.value_types import Bits, CountLimit, Flag, Number, Positive, Quantity, Switch, takes
 from assetproc.sidecar.volumes import VOLUMES, Volume
 
 ColliderKind = Literal["none", "static", "dynamic", "character", "mesh", "box", "sphere", "capsule", "hull", "parts"]
@@ -47,4 +47,15 @@ class ModelSettings(Struct, frozen=True, cache_hash=True):
     clips: Annotated[tuple[str, ...], takes('a list of globs such as ["*", "!Death*"]')] = ()
     clips_from: Annotated[tuple[str, ...], takes('a list of globs such as ["anims/*.fbx"]')] = ()
     bones: Switch = False
+    max_bones: CountLimit = False
     node_rules: tuple[NodeRule, ...] = ()  # This is no key of the config, so its type has no `takes`.
+
+    @property
+    def collider_kinds(self) -> set[str]:
+        """The values of model.collider for the whole model and for any of its nodes, apart from "none"."""
+        ruled = (value for rule in self.node_rules for key, value in rule.values if key == "collider")
+        return {self.collider, *ruled} - {"none"}
+
+    @property
+    def uses_authored(self) -> bool:
+        return self.authored and self.collider in ("static", "dynamic")

@@ -156,6 +156,7 @@ class Model(Record, frozen=True, kw_only=True, dict=True, gc=True, tag_field="ki
     geometries: list[Geometry]
     colliders: list[Collider] | None = None
     collider_gap: Length | None = None
+    collider_gap_at: Point3 | None = None
     body: str | None = None  # "dynamic" or "character". Later versions may add others, so any word is accepted.
     root_transform: Matrix | None = None
     clips: list[Clip] | None = None

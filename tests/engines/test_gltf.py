@@ -8,6 +8,8 @@ from scipy.spatial.transform import Rotation
 
 from tests.engines.art import AWKWARD, obj, write_crate
 from tests.engines.programs import gltf_issues, run_manual
+from tests.geometry.volumes import solids
+from tests.kinds.model.colliders.building import glb
 from tests.kinds.model.files import Gltf
 
 VOLUMES = "parts,hull,obb,local_box,capsule,min_sphere"
@@ -148,3 +150,35 @@ def test_the_manual(sample_game):
     sample_game.run("build", "assets/models/gate.obj", "--collider", "static")
     written = sample_game.sidecar("assets/models/gate.obj")["colliders"]
     assert [kind for _, kind, _ in colliders(path)] == [collider["type"] for collider in written] != []
+
+
+def test_each_collider_of_a_model_with_several_meshes_is_named_after_the_mesh_that_it_covers(game):
+    game.write(
+        "tank.glb", glb(("Body", solids.box((0, 0, 0), (4, 1, 6))), ("Turret", solids.box((1, 1, 2), (3, 3, 4))))
+    )
+    game.run("export", "gltf", ".", "--out", "out", "--collider", "dynamic")
+    names = [name for name, *_ in colliders(game / "out/tank.glb.collision.glb")]
+    assert names == ["UBX_Body_00-convcolonly", "UBX_Turret_00-convcolonly"]
+
+
+def test_art_that_no_unreal_node_names_keeps_its_volume(game):
+    game.write("a.glb", glb(*((name, solids.box()) for name in ("Floor", "Crate_01", "UCX_Crate_01"))))
+    game.run("export", "gltf", ".", "--out", "out")
+    names = [name for name, *_ in colliders(game / "out/a.glb.collision.glb")]
+    assert names == ["UCX_Floor_00-convcolonly", "UCX_Crate_01_00-convcolonly"]
+
+
+def test_physics_keys_are_extras_and_a_sensor_is_a_trigger(game):
+    game.write("a.glb", glb(("Goal", solids.box())))
+    options = "--collider", "static", "--set", "model.sensor=true", "--set", "model.category=2"
+    game.run("export", "gltf", ".", "--out", "out", *options)
+    path = game / "out/a.glb.collision.glb"
+    data = path.read_bytes()
+    assert json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])["nodes"] == [
+        {
+            "name": "Goal_00",
+            "extensions": {"OMI_physics_body": {"trigger": {"shape": 0}}},
+            "extras": {"collider": "box", "physics": {"sensor": True, "category": 2}},
+        }
+    ]
+    assert {issue["code"] for issue in gltf_issues(path)} == {"UNSUPPORTED_EXTENSION", "UNUSED_OBJECT"}

@@ -201,3 +201,30 @@ def test_a_doorway_with_a_room_behind_it_is_open_only_if_it_is_not_solid_in_a_cu
 
     assert look("static") == (True, "##..##")  # From the front, the back wall's tint shows through the doorway.
     assert look("hull") == (True, "######")
+
+
+def test_a_sensor_is_dashed_and_labelled(browser, game):
+    def seen(name):
+        """Return how often the brightness jumps along the shape's lowest edge, and the height of all that is drawn."""
+        browser.view(game / "out/index.html", name)
+        browser.click_on("Front")
+        _, top, _, bottom = extent(covered(browser))
+        return (np.abs(np.diff(without_axes(browser)[bottom - 1, :, 1])) > 20).sum(), bottom - top
+
+    game.write("assetproc.toml", 'model.collider = "box"\n[[rule]]\nmatch = "goal.obj"\nmodel.sensor = true')
+    for name in "goal.obj", "post.obj":
+        game.write(name, blocks_obj(((0, 0, 0), (2, 1, 1))))
+    game.run("preview", ".", "--out", "out")
+    (dashed, labelled), (solid, plain) = seen("goal.obj"), seen("post.obj")
+    assert solid < 5 and dashed > 20
+    assert labelled == pytest.approx(plain + 18, abs=2)  # The label is written above the shape.
+    assert "colliders (box), 1 sensor" in (game / "out/index.html").read_text()
+
+
+def test_the_largest_gap_is_a_ball_in_the_doorway(browser, gallery):
+    browser.view(gallery, "shut.obj")
+    browser.click_on("Front")
+    width = size_of(browser)[0]
+    for switch in "colliders", "Model", "largest gap":
+        browser.click_on(switch)
+    assert covered(browser).sum() == pytest.approx(np.pi * (width / 4) ** 2, rel=0.3)

@@ -81,7 +81,11 @@ def test_without_colliders_the_gap_is_of_the_tightest_volumes(preview):
 )
 def test_a_doorway_is_tinted_only_if_a_collider_shuts_it(preview, collider, summary, pieces, gap):
     pixels, figures = preview(WALL, collider=collider, tolerance=0.01)
-    assert (figures.summary, figures.counts["pieces"]) == (f"1 geometry, colliders ({summary})", pieces)
+    assert (figures.summary.partition(", largest")[0], figures.counts["pieces"]) == (
+        f"1 geometry, colliders ({summary})",
+        pieces,
+    )
+    assert ("largest gap at (2, " in figures.summary) == bool(gap)
     assert (gap_of(figures), figures.fit > 0.75) == (pytest.approx(gap, abs=0.02), not gap)
     assert tuple(pixels[300, 300]) == (
         tint(BACKGROUND, shape_color(0)) if gap else BACKGROUND

@@ -53,6 +53,8 @@ RULES = {
     "name_pattern": ("Hero.png", png(), r"[a-z]+\.png", {"value": r"\w+\.png"}),
     "require_shapes": ("a.png", png(), ["body", "hurt"], {"value": ["body"]}),
     "require_collider": ("a.obj", MODEL, True, {"data": TETRAHEDRON.replace("o a", "o UCX_a")}),
+    "max_colliders": ("a.obj", MODEL, 1, {"value": 2}),
+    "max_collider_triangles": ("a.obj", TETRAHEDRON, 3, {"value": 4}),
     "max_collider_gap": ("a.obj", TETRAHEDRON, 1, {"value": 2}),
     "watertight": ("a.obj", TETRAHEDRON.removesuffix("f 2 3 4\n"), True, {"data": TETRAHEDRON}),
     "max_clip_reach": ("a.gltf", sliding(20), 3.9, {"value": 4.1}),
@@ -60,6 +62,8 @@ RULES = {
 # What those rules judge must be asked for.
 CONFIGS = {
     "require_shapes": 'sprite.shapes.body.method = "box"',
+    "max_colliders": 'model.collider = "mesh"',
+    "max_collider_triangles": 'model.collider = "mesh"',
     "max_collider_gap": 'ignore = "loose-fit"\nmodel.collider = "box"',
     "max_clip_reach": 'model.clips = "*"',
 }

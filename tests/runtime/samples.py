@@ -127,6 +127,7 @@ MODEL = Model(
         MeshCollider("Floor", vertices=_MESH.vertices, triangles=_MESH.triangles[:2]),
     ],
     collider_gap=0.0625,
+    collider_gap_at=(1, 2.5, -3),
     body="dynamic",
     root_transform=[number + 0.5 for number in range(16)],
     clips=[Clip("Run", 1.25, Box3((-3, 0, -4), (5, 6, 7)), Sphere((1, 3, 1.5), 7.5))],

@@ -9,10 +9,10 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from assetproc.engines.exporting.collision import shapes_of
+from assetproc.engines.exporting.collision import CollisionShape, shapes_of
 from assetproc.engines.exporting.solids import as_mesh
 from assetproc.engines.exporting.target import FileForEach, OneAsset, Rendered
-from assetproc.engines.node_names import bare_name, role_of
+from assetproc.engines.node_names import bare_name, geometry_roles
 from assetproc.sidecar.models import Hull, MeshCollider, Model
 
 _SUFFIX = ".collision.glb"
@@ -35,26 +35,66 @@ def render(asset: OneAsset[Model]) -> Rendered:
             "glTF cannot switch a collider off, so it collides as all its kinds of volume together; "
             "keep one in model.volumes, or set model.collider"
         )
-    whole = _name_of_whole(asset.record)
-    nodes: list[dict[str, Any]] = []
+    meshes, owners = [as_mesh(shape.solid) for shape in shapes], _Owners(asset.record)
+    names = []
     counts: Counter[str] = Counter()
-    for shape in shapes:
-        owner = bare_name(shape.node or "") or whole
-        name = _NAMES[shape.kind if shape.role == "collider" else "hull"].format(f"{owner}_{counts[owner]:02}")
+    for shape, mesh in zip(shapes, meshes, strict=True):
+        owner = owners.of(shape, mesh)
+        pattern = "{}" if _is_sensor(shape) else _NAMES[shape.kind if shape.role == "collider" else "hull"]
+        names.append(pattern.format(f"{owner}_{counts[owner]:02}"))
         counts[owner] += 1
-        nodes.append({"name": name, "mesh": len(nodes), "extras": {shape.role: shape.kind}})
-    return Rendered({_SUFFIX: _glb(nodes, [as_mesh(shape.solid) for shape in shapes])}, omissions)
+    return Rendered({_SUFFIX: _glb(names, shapes, meshes)}, omissions)
 
 
-def _name_of_whole(model: Model) -> str:
-    """Unreal gives a collider to the mesh that it is named after."""
-    art = {geometry.node for geometry in model.geometries if role_of(geometry.path).is_art}
-    return (bare_name(art.pop()) if len(art) == 1 else "") or bare_name(os.path.splitext(model.source)[0])
+class _Owners:
+    """Finds the mesh that each shape is named after. Unreal ignores a collider unless a mesh has exactly that name."""
+
+    def __init__(self, model: Model) -> None:
+        roles = geometry_roles(model.geometries)
+        self._file_name = bare_name(os.path.splitext(model.source)[0])
+        self._art = [each for each, role in zip(model.geometries, roles, strict=True) if role.is_art and each.node]
+        self._boxes = np.reshape([(each.box.min, each.box.max) for each in self._art], (-1, 2, 3))
+        self._by_node: dict[str | None, str] = {}
+        for geometry, role in zip(model.geometries, roles, strict=True):
+            if role.stands_for:
+                self._by_node[geometry.node] = model.geometries[role.stands_for[0]].node
+            else:
+                self._by_node[geometry.node] = bare_name(geometry.node) if role.shape else geometry.node
+
+    def of(self, shape: CollisionShape, mesh: Hull | MeshCollider) -> str:
+        if shape.node in self._by_node or (shape.node and _is_sensor(shape)):
+            return self._by_node.get(shape.node, shape.node) or self._file_name
+        if not self._art:
+            return self._file_name
+        # The shape is for the whole model or for a node with no mesh, so take the mesh whose box is most like its own.
+        own = np.array([np.min(mesh.vertices, axis=0), np.max(mesh.vertices, axis=0)])
+        return self._art[int(np.abs(self._boxes - own).sum(axis=(1, 2)).argmin())].node
 
 
-def _glb(nodes: list[dict[str, Any]], meshes: list[Hull | MeshCollider]) -> bytes:
+def _is_sensor(shape: CollisionShape) -> bool:
+    return bool(shape.physics and shape.physics.sensor)
+
+
+def _nodes(names: list[str], shapes: list[CollisionShape]) -> dict[str, Any]:
+    """Return the document's nodes, and the extensions that they need. Node i refers to mesh i."""
+    nodes, triggers = [], list[dict[str, Any]]()
+    for index, (name, shape) in enumerate(zip(names, shapes, strict=True)):
+        extras = {shape.role: shape.kind} | ({"physics": shape.physics} if shape.physics else {})
+        content: dict[str, Any] = {"mesh": index}
+        if _is_sensor(shape):  # no name makes a sensor, but Godot makes an area of this extension's trigger
+            kind = "trimesh" if shape.kind == "mesh" else "convex"
+            content = {"extensions": {"OMI_physics_body": {"trigger": {"shape": len(triggers)}}}}
+            triggers.append({"type": kind, kind: {"mesh": index}})
+        nodes.append({"name": name, **content, "extras": extras})
+    if not triggers:
+        return {"nodes": nodes}
+    used = ["OMI_physics_body", "OMI_physics_shape"]
+    return {"nodes": nodes, "extensionsUsed": used, "extensions": {"OMI_physics_shape": {"shapes": triggers}}}
+
+
+def _glb(names: list[str], shapes: list[CollisionShape], meshes: list[Hull | MeshCollider]) -> bytes:
     tree: dict[str, Any] = {"asset": {"generator": "assetproc", "version": "2.0"}, "scene": 0, "scenes": [{}]}
-    if not nodes:  # glTF allows no empty list
+    if not names:  # glTF allows no empty list
         return _container(tree, b"")
 
     accessors, positions, indices = [], bytearray(), bytearray()
@@ -66,11 +106,11 @@ def _glb(nodes: list[dict[str, Any]], meshes: list[Hull | MeshCollider]) -> byte
         positions += vertices.tobytes()
         indices += corners.tobytes()
     tree |= {
-        "scenes": [{"nodes": list(range(len(nodes)))}],
-        "nodes": nodes,
+        "scenes": [{"nodes": list(range(len(names)))}],
+        **_nodes(names, shapes),
         "meshes": [
-            {"name": node["name"], "primitives": [{"attributes": {"POSITION": 2 * index}, "indices": 2 * index + 1}]}
-            for index, node in enumerate(nodes)
+            {"name": name, "primitives": [{"attributes": {"POSITION": 2 * index}, "indices": 2 * index + 1}]}
+            for index, name in enumerate(names)
         ],
         "accessors": accessors,
         "bufferViews": [

@@ -3,7 +3,7 @@
 Vertices are as the file stores them. No transform, skin or morph has been applied yet.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
@@ -64,6 +64,19 @@ class Primitive(NamedTuple):
     skin: Skin | None = None
 
 
+class PhysicsShape(NamedTuple):
+    """A collider or a trigger that the file states, in its node's space."""
+
+    kind: Literal["box", "sphere", "capsule", "hull", "mesh"]
+    vertices: Floats  # (n, 3). For a sphere or a capsule, these are points on its surface
+    triangles: Indices  # (m, 3)
+    ends: Floats | None = None  # (2, 3): the centres of a capsule's caps, or a sphere's centre twice
+    radius: float = 0
+    is_trigger: bool = False
+    friction: float | None = None
+    restitution: float | None = None
+
+
 class Node(NamedTuple):
     name: str
     transform: Floats  # (4, 4) from the node's space to its parent's space
@@ -73,6 +86,9 @@ class Node(NamedTuple):
     copies: Floats | None = None  # (count, 4, 4) matrices of glTF's GPU instances, applied before `transform`
     geometric: Floats = IDENTITY  # (4, 4) FBX's geometric transform, which moves the primitives but not the children
     is_absolute: bool = False  # whether `transform` goes straight to the file's space, not to the parent's
+    mesh_id: Hashable = None  # equal for the nodes that draw one mesh, in a format that shares meshes
+    mesh_name: str = ""
+    physics_shapes: Sequence[PhysicsShape] = ()  # read only if the settings ask for the artist's colliders
 
 
 class Graph(NamedTuple):
@@ -83,6 +99,7 @@ class Graph(NamedTuple):
     poses: Sequence[Pose] = ("bind", "posed")  # the available poses; model.pose = "auto" picks the first
     is_posable: bool = True  # False for a format whose skins are never read
     animation: "Animation | None" = None  # read only if model.clips is set
+    has_only_clips: bool = False  # the file has animation but no mesh
     has_unread_animation: bool = False  # the file is animated, but its reader does not support animation
     has_unread_skin: bool = False  # the file has a skin, but its reader does not support skins
     crossed_faces: int = 0  # the number of faces whose edges cross, if the Triangulator counted them

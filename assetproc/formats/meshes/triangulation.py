@@ -27,7 +27,8 @@ class Triangulator:
 
     def __init__(self, settings: ModelSettings) -> None:
         # Crossed edges cannot affect a box or a hull, which depends only on the vertices.
-        self._is_counting = settings.collider in ("static", "dynamic", "mesh", "parts") or "parts" in settings.volumes
+        needs_faces = settings.collider_kinds & {"static", "dynamic", "mesh", "parts"}
+        self._is_counting = bool(needs_faces) or "parts" in settings.volumes
         self.crossed_faces = 0
 
     def triangles(self, vertices: Floats, corners: Indices, sizes: Indices) -> Indices:

@@ -6,11 +6,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from assetproc.diagnostics import AssetError
-from assetproc.engines.node_names import role_of
 from assetproc.gallery.figures import TIGHT, Advice
 from assetproc.gallery.model.layers import volume_kinds
 from assetproc.gallery.model.rating import Rater, Rating
 from assetproc.kinds.model.colliders.choice import add_colliders
+from assetproc.kinds.model.colliders.nodes import mesh_nodes
 from assetproc.kinds.model.scene import Scene
 from assetproc.kinds.model.volumes import add_volumes
 from assetproc.settings.model import ModelSettings
@@ -33,12 +33,12 @@ def model_advice(model: Model, scene: Scene, settings: ModelSettings, rater: Rat
         tried = replace(settings, **values)
         try:
             if "volumes" in values:
-                return rater.rate(add_volumes(model, scene.meshes, tried)) or now
+                return rater.rate(add_volumes(model, scene.meshes, tried)[0]) or now
             return rater.rate(add_colliders(model, scene, tried)[0]) or now
         except AssetError:
             return now
 
-    if not any(role_of(mesh.path).is_art for mesh in scene.meshes):
+    if not any(node.role.is_art for node in mesh_nodes(scene)):
         yield Advice("Every node's name marks it as invisible, so no collider can be fitted. Rename the visible nodes.")
         return
     kind = volume_kinds(model)[0]

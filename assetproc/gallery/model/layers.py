@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from assetproc.gallery.model.wireframes import Wireframe, wireframe
-from assetproc.sidecar.models import Model
+from assetproc.sidecar.models import Collider, Model, Sphere
 from assetproc.sidecar.volumes import VOLUMES, volumes_of
 
 _MAX_SHAPES = 1000  # More shapes than this in one layer would hide the model.
@@ -21,8 +21,10 @@ class Layer(NamedTuple):
 
 def layers_of(model: Model) -> list[Layer]:
     """Return the layers. The card shows the first: the colliders, or else the tightest volumes."""
-    colliders = [wireframe(each, f"{each.node or 'collider'} ({each.type})") for each in model.colliders or ()]
-    layers = [_layer("colliders", colliders)] if colliders else []
+    layers = [_layer("colliders", [*map(_collider_wireframe, model.colliders)])] if model.colliders else []
+    if model.collider_gap and model.collider_gap_at:  # The ball is the empty space between that point and the mesh.
+        ball = wireframe(Sphere(model.collider_gap_at, model.collider_gap), f"gap {model.collider_gap:g}")
+        layers.append(Layer("largest gap", [ball], is_labelled=True))
     layers += [volume_layer(model, kind) for kind in volume_kinds(model)]
     if model.clips and model.animated_box:
         boxes = [wireframe(clip.box, f"{clip.name or '(no name)'}, {clip.seconds:.3g} s") for clip in model.clips]
@@ -33,6 +35,15 @@ def layers_of(model: Model) -> list[Layer]:
     for title, wires in {"bone capsules": capsules, "bone boxes": boxes}.items():
         layers += [_layer(title, wires)._replace(is_animated=True)] if wires else []
     return layers
+
+
+def is_sensor(collider: Collider) -> bool:
+    return bool(collider.physics and collider.physics.sensor)
+
+
+def _collider_wireframe(collider: Collider) -> Wireframe:
+    name = f"{collider.node or 'collider'} ({collider.type}{', sensor' if is_sensor(collider) else ''})"
+    return wireframe(collider, name)._replace(is_sensor=is_sensor(collider))
 
 
 def volume_kinds(model: Model) -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 from assetproc.gallery.model.layers import volume_kinds, volume_layer
 from assetproc.geometry.volumes.cloud import spread_directions
 from assetproc.geometry.volumes.gaps import GapFinder
-from assetproc.kinds.model.colliders.nodes import Soup, nodes_of, soup_of, tolerance_for
+from assetproc.kinds.model.colliders.nodes import Soup, mesh_nodes, soup_of, tolerance_for
 from assetproc.kinds.model.scene import Scene
 from assetproc.settings.model import ModelSettings
 from assetproc.sidecar.models import Box3, Model
@@ -43,7 +43,7 @@ class Rater:
 
     @cached_property
     def _finder(self) -> GapFinder:
-        return GapFinder(*soup_of(*nodes_of(self._scene.meshes)), self._tolerance)
+        return GapFinder(*soup_of(*mesh_nodes(self._scene)), self._tolerance)
 
     def _gap_of_volumes(self, model: Model) -> float:
         """Search the largest volumes for their greatest gap. A sidecar only stores the gap of colliders."""
@@ -51,5 +51,5 @@ class Rater:
         for wire in sorted(volume_layer(model, volume_kinds(model)[0]).shapes, key=lambda w: -w.size)[:_MAX_VOLUMES]:
             if wire.size > gap:  # A volume contains triangles, so its gap cannot exceed its size.
                 surface = wire.points[:, None] + wire.radius * _UNIT_SPHERE if wire.radius else wire.points
-                gap = max(gap, self._finder.gap(surface.reshape(-1, 3)))
+                gap = max(gap, self._finder.gap(surface.reshape(-1, 3)).distance)
         return float(f"{gap:.4g}")

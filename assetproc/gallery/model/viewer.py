@@ -33,6 +33,7 @@ def _layer(layer: Layer, space: Space, notes: list[str]) -> dict[str, Any]:
             "color": color,
             "hasFaces": has_faces,
             "isSolid": wire.is_convex,
+            "isSensor": wire.is_sensor,
             "triangles": _packed(simplified([points[wire.triangles]] if has_faces else [], max_triangles)),
             "edges": _packed(points[wire.longest_edges(max(_MIN_ALLOWANCE, int(edge_share * len(wire.edges))))]),
             # A sphere is a capsule whose two ends are the same point.

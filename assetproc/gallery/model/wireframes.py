@@ -26,6 +26,7 @@ class Wireframe(NamedTuple):
     radius: float = 0  # A sphere or a capsule reaches this far from its points.
     is_convex: bool = True  # A convex shape is solid, while a mesh collider is only a surface.
     name: str = ""  # The viewer shows this when the pointer is over the shape.
+    is_sensor: bool = False  # The viewer draws a sensor with dashed lines, and always shows its name.
 
     @property
     def size(self) -> float:

@@ -82,6 +82,12 @@ def candidate_cuts(found: Concavity) -> list[Cut]:
     return [cuts[index] for index in argsort32(np.array([cut.cost for cut in cuts]))]
 
 
+def plane_groups(planes: Floats) -> Indices:
+    """Number the (n, 4) planes from 0 up, giving the same number to planes that coincide."""
+    keys = np.rint(planes * _BINS) @ 4096.0 ** np.arange(4)  # pack each plane's four bins into one number
+    return np.unique(keys, return_inverse=True)[1]
+
+
 def _cost(under: Floats | float, over: Floats | float) -> Floats:
     """Add the volumes of two halves, with a small penalty that favours halves of equal size."""
     cost: Floats = under + over + _IMBALANCE_PENALTY * np.abs(under - over)
@@ -93,8 +99,7 @@ def _concave_walls(piece: Piece, volumes: Floats) -> tuple[Floats, Floats]:
     faces = piece.vertices[piece.triangles[volumes > 0]]
     vectors, centers, volumes = area_vectors(faces), faces.mean(axis=1), volumes[volumes > 0]
     planes = np.column_stack([unit(vectors), (unit(vectors) * centers).sum(axis=1)])
-    keys = np.rint(planes * _BINS) @ 4096.0 ** np.arange(4)  # pack each plane's four bins into one number
-    groups = np.unique(keys, return_inverse=True)[1]
+    groups = plane_groups(planes)
     totals = np.bincount(groups, volumes).astype(float)
     best = argsort32(-totals)[:_WALLS_TRIED]
     members = groups == best[:, None]

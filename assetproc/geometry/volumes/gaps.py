@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from assetproc.geometry.arrays import EPSILON32, Floats, Indices
+from assetproc.geometry.arrays import EPSILON32, Floats, Indices, Mask, argsort32
 from assetproc.geometry.volumes.polytope import Polytope, convex_hull, random_points, subsample
 from assetproc.geometry.volumes.surface import Surface
 from assetproc.geometry.volumes.topology import edge_keys, edges, welded
@@ -23,6 +23,13 @@ _MAX_HULL_POINTS = 700
 _CLIMBERS = 4
 _STEPS = np.geomspace(0.6, 0.015, 9)  # each round's step, as a fraction of a point's distance from the mesh
 _MOVES = np.random.default_rng(0).normal(size=(len(_STEPS), 16, 3))  # 16 random moves for each round
+
+
+class Gap(NamedTuple):
+    """Gaps compare by their distance, so `max` finds the widest."""
+
+    distance: float = 0
+    at: tuple[float, ...] = ()  # the point of air that is farthest from the mesh, or () if the distance is 0
 
 
 class AirPoints(NamedTuple):
@@ -52,9 +59,37 @@ class GapFinder:
         self._offset = 1.25 * min(max(self._tolerance, 1e-4), 0.1)
         self._seeds = _seeds(self._vertices, triangles, self._offset)
 
-    def gap(self, vertices: Floats, limit: float = np.inf) -> float:
+    @property
+    def noise(self) -> float:
+        """The greatest distance that rounding alone could explain."""
+        return float(self._noise * self._size)
+
+    @property
+    def seeds(self) -> Floats:
+        """(n, 3) points just off the mesh's faces and open edges, where an opening is most likely to be found."""
+        seeds: Floats = self._seeds * self._size + self._center
+        return seeds
+
+    def gap(self, vertices: Floats, limit: float = np.inf) -> Gap:
         """Return the gap of the hull of the (n, 3) vertices. The search may stop early once it exceeds `limit`."""
-        return self._farthest_in(vertices, 0, limit / self._size).gap * self._size
+        air = self._farthest_in(vertices, 0, limit / self._size)
+        if not air.gap:
+            return Gap()
+        farthest = air.points[argsort32(-air.distances)[0]]
+        return Gap(air.gap * self._size, tuple((farthest * self._size + self._center).tolist()))
+
+    def is_air(self, points: Floats) -> Mask:
+        return self._surface.is_air((points - self._center) / self._size)
+
+    def is_farther(self, points: Floats, distance: float) -> Mask:
+        """Return which of the (n, 3) points are more than `distance` from the mesh, in the air or in the solid."""
+        points, distance = (points - self._center) / self._size, distance / self._size
+        bounds = self._surface.distance_bounds(points)
+        is_far = bounds > distance
+        # Any triangle within the distance settles the question, so the search need not look beyond it.
+        reach = np.minimum(bounds[is_far], 1.01 * distance)
+        is_far[is_far] = self._surface.distances(points[is_far], reach) > distance
+        return is_far
 
     def over_tolerance(self, vertices: Floats) -> AirPoints:
         """Search the hull of the (n, 3) vertices for air that is farther from the mesh than the tolerance."""
@@ -65,7 +100,7 @@ class GapFinder:
     def samples_over_tolerance(self) -> AirPoints:
         """Sample the mesh's whole hull, and return the air that is farther from the mesh than the tolerance."""
         hull = convex_hull(subsample(self._vertices, _MAX_HULL_POINTS))
-        seeds = self._seeds[_heights(self._seeds, hull).max(axis=1) <= self._noise]
+        seeds = self._seeds[hull.heights(self._seeds).max(axis=1) <= self._noise]
         points = np.concatenate([*random_points(hull, _SURFACE_SAMPLES, _MESH_HULL_SAMPLES), seeds])
         air = self._air_among(points, self._surface.distance_bounds(points), self._tolerance)
         return AirPoints(air.points * self._size + self._center, air.distances * self._size)
@@ -73,7 +108,7 @@ class GapFinder:
     def _farthest_in(self, vertices: Floats, minimum: float, limit: float) -> AirPoints:
         """Search a hull for its farthest air. Stop once the gap is clearly below `minimum`, or above `limit`."""
         hull = convex_hull((vertices - self._center) / self._size)
-        seeds = _moved_into(hull, self._seeds[_heights(self._seeds, hull).max(axis=1) < self._offset])
+        seeds = _moved_into(hull, self._seeds[hull.heights(self._seeds).max(axis=1) < self._offset])
         points = np.concatenate([hull.vertices, *random_points(hull, _SURFACE_SAMPLES, _INTERIOR_SAMPLES), seeds])
         air = self._farthest_of(points, max(minimum / 2, self._noise))
         for step, moves in zip(_STEPS, _MOVES, strict=True):
@@ -97,11 +132,10 @@ class GapFinder:
 
     def _air_among(self, points: Floats, bounds: Floats, minimum: float) -> AirPoints:
         """Keep the (n, 3) points that are air and farther than `minimum`. `bounds` are their `distance_bounds`."""
-        points, bounds = points[bounds > minimum], bounds[bounds > minimum]
-        distances = self._surface.distances(points, bounds)
-        points, distances = points[distances > minimum], distances[distances > minimum]
-        is_air = self._surface.is_air(points)
-        return AirPoints(points[is_air], distances[is_air])
+        is_kept = bounds > minimum
+        is_kept[is_kept] = self._surface.is_air(points[is_kept])
+        distances = self._surface.distances(points[is_kept], bounds[is_kept])
+        return AirPoints(points[is_kept][distances > minimum], distances[distances > minimum])
 
 
 def _concatenate(first: AirPoints, second: AirPoints) -> AirPoints:
@@ -144,16 +178,10 @@ def _weighted_choice(vectors: Floats) -> Indices:
     return np.argsort(-keys, kind="stable")[:_SEEDS]
 
 
-def _heights(points: Floats, hull: Polytope) -> Floats:
-    """Return (points, faces): the signed distance of each point above each face of the hull."""
-    heights: Floats = points @ hull.normals.T - hull.offsets
-    return heights
-
-
 def _moved_into(hull: Polytope, points: Floats) -> Floats:
     """Move (n, 3) points into the hull by projecting them onto its faces. Drop any that remain outside."""
     for _ in range(4):
-        heights = _heights(points, hull)
+        heights = hull.heights(points)
         points = points - hull.normals[heights.argmax(axis=1)] * np.maximum(heights.max(axis=1, keepdims=True), 0)
-    inside: Floats = points[_heights(points, hull).max(axis=1) < 1e-5]
+    inside: Floats = points[hull.heights(points).max(axis=1) < 1e-5]
     return inside

@@ -3,7 +3,7 @@
 There are three steps. First, the piece with the greatest gap is cut in two, until every piece is within the tolerance.
 Second, neighbouring pieces are merged for as long as the gap does not grow. Third, any part that its neighbours can
 absorb is removed. The first two follow Wei and others, "Approximate convex decomposition for 3D meshes with
-collision-aware concavity and tree search" (2022).
+collision-aware concavity and tree search" (2022). If `exact_cuts.py` needs no more parts, its parts are used instead.
 
 Measuring a gap is slow. So the search keeps sample points of air that are too far from the mesh, and estimates a hull's
 gap from the samples inside it. Each real measurement adds the points that it finds to the samples.
@@ -18,7 +18,8 @@ import numpy as np
 from assetproc.geometry.arrays import Floats, Indices, argsort32
 from assetproc.geometry.volumes.cloud import principal_axes, widths_along
 from assetproc.geometry.volumes.cuts import candidate_cuts, concavity, padded
-from assetproc.geometry.volumes.gaps import GapFinder
+from assetproc.geometry.volumes.exact_cuts import convex_pieces
+from assetproc.geometry.volumes.gaps import Gap, GapFinder
 from assetproc.geometry.volumes.pieces import INSIDE, Piece, split, subset, with_interior_edges
 from assetproc.geometry.volumes.polytope import Polytope, convex_hull, hull_size, hull_vertices, subsample
 from assetproc.geometry.volumes.topology import connected_triangles, welded, wound_outward
@@ -50,16 +51,24 @@ class _Group(NamedTuple):
     is_measured: bool = False  # False while the gap is only estimated from the samples
 
 
-def solid_parts(vertices: Floats, triangles: Indices, tolerance: float | None, limit: int) -> list[Part]:
-    """Split a mesh for the `parts` volume. Closed shells count as solid, whichever way their triangles face."""
+def solid_parts(vertices: Floats, triangles: Indices, tolerance: float, limit: int) -> tuple[list[Part], Gap]:
+    """Split a mesh for the `parts` volume, and return the parts and their gap.
+
+    Closed shells count as solid, whichever way their triangles face.
+    """
     whole, center, size = _whole_piece(vertices, triangles)
-    if limit == 1 or matches_its_hull(whole.vertices, whole.triangles):
-        return [_part([whole], center, size)]
-    if tolerance is None:
-        widths = (np.median(widths_along(axes, vertices)) for axes in (np.eye(3), principal_axes(vertices)))
-        tolerance = _AUTO_TOLERANCE * float(min(widths))
+    if matches_its_hull(whole.vertices, whole.triangles):
+        return [_part([whole], center, size)], Gap()
     finder = GapFinder(whole.vertices * size + center, whole.triangles, tolerance)
-    return fewest_parts(vertices, triangles, finder, tolerance, limit, strict=False)
+    # A second search doubles the time and seldom does better, so it is made only if the first misses by far.
+    groups = _fewest_groups(whole, _Search(center, size, finder, tolerance), limit, 2 * tolerance)
+    gap = max(finder.gap(group.points * size + center) for group in groups)
+    return [_part(group.pieces, center, size) for group in groups], gap
+
+
+def auto_tolerance(vertices: Floats) -> float:
+    widths = (np.median(widths_along(axes, vertices)) for axes in (np.eye(3), principal_axes(vertices)))
+    return _AUTO_TOLERANCE * float(min(widths))
 
 
 def matches_its_hull(vertices: Floats, triangles: Indices) -> bool:
@@ -69,39 +78,61 @@ def matches_its_hull(vertices: Floats, triangles: Indices) -> bool:
     return np.allclose((volume, area), hull_size(vertices), rtol=1e-4, atol=0)
 
 
-def fewest_parts(
-    vertices: Floats, triangles: Indices, finder: GapFinder, tolerance: float, limit: int, *, strict: bool
-) -> list[Part]:
+def fewest_parts(vertices: Floats, triangles: Indices, finder: GapFinder, tolerance: float, limit: int) -> list[Part]:
     """Split a mesh of (n, 3) vertices and (m, 3) triangles into at most `limit` parts, largest first.
 
-    If `limit` parts cannot meet the tolerance, return [] when `strict`, and otherwise the parts with the smallest gap.
+    If `limit` parts cannot meet the tolerance, return the parts with the smallest gap.
     """
     whole, center, size = _whole_piece(vertices, triangles)
-    search = _Search(center, size, finder, tolerance)
+    groups = _fewest_groups(whole, _Search(center, size, finder, tolerance), limit)
+    return [_part(group.pieces, center, size) for group in groups]
+
+
+def shell_parts(vertices: Floats, triangles: Indices, limit: int) -> list[Part]:
+    """Return a part for each of a mesh's separate shells, or [] if there is only one or more than `limit`."""
+    whole, center, size = _whole_piece(vertices, triangles, keeps_winding=True)
+    shells = connected_triangles(whole.triangles)
+    return _largest_first([subset(whole, shell) for shell in shells] if 1 < len(shells) <= limit else [], center, size)
+
+
+def exact_parts(vertices: Floats, triangles: Indices, finder: GapFinder, limit: int) -> list[Part]:
+    """Split a mesh that is made of 2 to `limit` convex solids, largest first. Return [] for any other mesh.
+
+    This is many times quicker than `fewest_parts`. A part of an open mesh may span a hole, so measure its gap.
+    """
+    whole, center, size = _whole_piece(vertices, triangles, keeps_winding=True)
+    pieces = convex_pieces(whole, lambda points: finder.is_air(points * size + center), limit)
+    return _largest_first(pieces if len(pieces) > 1 else [], center, size)
+
+
+def _largest_first(pieces: list[Piece], center: Floats, size: float) -> list[Part]:
+    pieces = sorted(pieces, key=lambda piece: -round(padded(*hull_size(subsample(piece.vertices, _GROUP_POINTS))), 9))
+    return [_part([piece], center, size) for piece in pieces]
+
+
+def _fewest_groups(whole: Piece, search: "_Search", limit: int, good_enough: float = 0) -> list[_Group]:
+    """Search from each starting point in turn, until the gap is within the tolerance or within `good_enough`."""
     starts = [[whole]]
     # Artists often model each leg or plank as a separate shell, so first try starting from the shells.
     if 1 < len(shells := connected_triangles(whole.triangles)) <= 2 * limit:
         starts.insert(0, [subset(whole, shell) for shell in shells])
     best: list[_Group] = []
     for pieces in starts:
-        groups = search.cut(pieces, 2 * limit + 4 if limit > 1 else 1, strict=strict)
-        if strict and _max_gap(groups):
-            continue
-        groups = search.absorb_small(search.merge(groups, len(groups) if strict else limit))
+        groups = search.absorb_small(search.merge(search.cut(pieces, 2 * limit + 4 if limit > 1 else 1), limit))
         if len(groups) <= limit and (not best or _max_gap(groups) < _max_gap(best)):
             best = groups
-            if not _max_gap(best):
+            if _max_gap(best) <= good_enough:
                 break
-    best.sort(key=lambda group: -round(group.volume, 9))
-    return [_part(group.pieces, center, size) for group in best]
+    return sorted(search.exact(whole, len(best)) or best, key=lambda group: -round(group.volume, 9))
 
 
-def _whole_piece(vertices: Floats, triangles: Indices) -> tuple[Piece, Floats, float]:
+def _whole_piece(vertices: Floats, triangles: Indices, *, keeps_winding: bool = False) -> tuple[Piece, Floats, float]:
     """Return the mesh as one piece about 1 unit across, and the centre and scale that map it back."""
     low, high = vertices.min(axis=0), vertices.max(axis=0)
     center, size = (low + high) / 2, 2.0 ** np.ceil(np.log2((high - low).max() or 1))
     points, faces = welded((vertices - center) / size, triangles)
-    return Piece(points, wound_outward(points, faces), np.arange(len(triangles)), np.empty((0, 4))), center, size
+    faces = faces if keeps_winding else wound_outward(points, faces)
+    return Piece(points, faces, np.arange(len(triangles)), np.empty((0, 4))), center, size
 
 
 def _part(pieces: list[Piece], center: Floats, size: float) -> Part:
@@ -151,16 +182,11 @@ class _Search:
         air = finder.samples_over_tolerance()
         self._air, self._distances = (air.points - center) / size, air.distances
 
-    def cut(self, solids: list[Piece], limit: int, *, strict: bool) -> list[_Group]:
-        """Keep cutting the piece with the greatest gap, until all meet the tolerance or there are `limit` pieces.
-
-        When `strict`, give up as soon as more pieces miss the tolerance than there are cuts left.
-        """
+    def cut(self, solids: list[Piece], limit: int) -> list[_Group]:
+        """Keep cutting the piece with the greatest gap, until all meet the tolerance or there are `limit` pieces."""
         todo = [(self._verified_group([solid], solid.vertices), solid) for solid in solids]
         done: list[_Group] = []
-        while todo and (cuts_left := limit - len(todo) - len(done)) > 0:
-            if strict and sum(group.gap > 0 for group, _ in todo) > cuts_left:
-                break
+        while todo and len(todo) + len(done) < limit:
             worst, solid = todo.pop(argsort32(-np.array([group.gap for group, _ in todo]))[0])
             plane = self._best_cut(worst.pieces[0]) if worst.gap else None
             if plane is None:
@@ -226,6 +252,13 @@ class _Search:
                 del alive[key]
                 alive |= grown
         return list(alive.values())
+
+    def exact(self, whole: Piece, limit: int) -> list[_Group]:
+        """Return at most `limit` groups that fit the mesh exactly, or [] if there are none."""
+        pieces = convex_pieces(whole, lambda points: self._finder.is_air(points * self._size + self._center), limit)
+        groups = [self._group([piece], piece.vertices) for piece in pieces]
+        gaps = (self._finder.gap(group.points * self._size + self._center, 0) for group in groups)
+        return [] if any(gap.distance for gap in gaps) else groups
 
     def _group(self, pieces: list[Piece], points: Floats) -> _Group:
         hull = convex_hull(subsample(points, _GROUP_POINTS))

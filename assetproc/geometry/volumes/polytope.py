@@ -31,6 +31,12 @@ class Polytope(NamedTuple):
     def volume(self) -> float:
         return float(self.areas @ (self.offsets - self.normals @ self.vertices[0])) / 3
 
+    def heights(self, points: Floats) -> Floats:
+        """Return (points, faces): the signed distance of each of the (n, 3) points above each face."""
+        heights: Floats = points @ self.normals.T
+        heights -= self.offsets
+        return heights
+
 
 class ExactHull:
     """The hull of (n, 3) points, which may span a solid, a plane, a line or a single point.

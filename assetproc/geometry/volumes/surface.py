@@ -12,11 +12,10 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-import trimesh
-from scipy.spatial import KDTree
 
 from assetproc.geometry.arrays import Floats, Indices, Mask
-from assetproc.geometry.volumes.vectors import area_vectors, squared_norms
+from assetproc.geometry.volumes.cloud import batches
+from assetproc.geometry.volumes.vectors import NEXT, PREVIOUS, area_vectors, cross, squared_norms, unit
 
 _AIR_WINDING = 0.25 + 0.01  # a point is air below this winding number. The 0.01 allows for the approximation
 _FAR = 2.5  # a group is approximated when a point is more than this many of its radii away
@@ -24,6 +23,8 @@ _PRECISION = 0.998  # skip a triangle unless it could be nearer than this fracti
 _SAMPLES = 4000
 _LEAF_SIZE = 6  # the most triangles in a leaf
 _PAIRS_AT_ONCE = 4096
+_SMALL_MESH = 1500  # up to this many triangles, visiting them all is faster than walking the tree
+_TABLE_CELLS = 1 << 15  # few enough for the table to stay in the CPU's cache
 
 
 class _Level(NamedTuple):
@@ -40,14 +41,20 @@ class Surface:
     """A mesh near the origin and about 1 unit across. It may be open, inside out or have duplicate triangles."""
 
     def __init__(self, vertices: Floats, triangles: Indices) -> None:
+        from scipy.spatial import KDTree
+
         faces = vertices[triangles]
         depth = max(0, int(np.ceil(np.log2(len(faces) / _LEAF_SIZE))))
         self._faces = _in_tree_order(faces, depth)
         counts = [*(1 << level for level in range(depth, 1, -3)[::-1]), len(self._faces)]
         self._levels = list(_levels(self._faces, counts))
 
-        mesh = trimesh.Trimesh(vertices, triangles, process=False)
-        samples, owners = trimesh.sample.sample_surface(mesh, min(_SAMPLES, 20 * len(faces)), seed=0)[:2]
+        self._vertices, self._triangles, self._area_vectors = vertices, triangles, area_vectors(faces)
+        self._plane_offsets = np.einsum("ij,ij->i", self._area_vectors, faces[:, 0])[:, None]
+        # (3, m): the squared length of the side opposite each corner.
+        self._opposite_sides = squared_norms(faces[:, NEXT] - faces[:, PREVIOUS]).T.astype(np.float32)
+
+        samples, owners = sample_faces(faces, min(_SAMPLES, 20 * len(faces)))
         self._samples = KDTree(np.concatenate([faces.mean(axis=1), samples]), balanced_tree=False)
         self._sampled_faces = np.concatenate([faces, faces[owners]])
 
@@ -70,6 +77,25 @@ class Surface:
 
     def is_air(self, points: Floats) -> Mask:
         """Return an (n,) mask of the points in the air. A room is air, but a pillar with no end caps is solid."""
+        angles = self._summed_angles(points) if len(self._triangles) <= _SMALL_MESH else self._tree_angles(points)
+        return angles < 4 * np.pi * _AIR_WINDING
+
+    def _summed_angles(self, points: Floats) -> Floats:
+        """Return the (n,) solid angles of the mesh, from a table of every triangle against every point."""
+        from scipy.spatial.distance import cdist
+
+        totals = [np.empty(0)]
+        for batch in batches(points, 1 + _TABLE_CELLS // len(self._triangles)):
+            lengths = cdist(self._vertices, batch).astype(np.float32).take(self._triangles.T, axis=0)
+            volumes = (self._plane_offsets - self._area_vectors @ batch.T).astype(np.float32)
+            # This is the formula of `_solid_angles`, doubled, with its dot products replaced by the law of cosines.
+            a, b, c = lengths
+            cosines = (a + b) * (b + c) * (c + a) - np.einsum("ijk,ij->jk", lengths, self._opposite_sides)
+            totals.append(2 * np.arctan2(4 * volumes, cosines).sum(axis=0))
+        return np.concatenate(totals)
+
+    def _tree_angles(self, points: Floats) -> Floats:
+        """Return the (n,) solid angles of the mesh, approximating the groups of triangles that are far away."""
         angles = np.zeros(len(points))
 
         def add_far_groups(level: _Level, point: Indices, group: Indices) -> Mask:
@@ -83,7 +109,7 @@ class Surface:
 
         for point, faces in self._traverse(len(points), add_far_groups):
             angles += np.bincount(point, _solid_angles(faces - points[point, None]), len(points))
-        return angles < 4 * np.pi * _AIR_WINDING
+        return angles
 
     def _traverse(
         self, count: int, enters: Callable[[_Level, Indices, Indices], Mask]
@@ -102,6 +128,13 @@ class Surface:
                 point, group = point.repeat(each), (group[:, None] * each + np.arange(each)).ravel()
                 entered = np.flatnonzero(enters(level, point, group))
                 stack.append((depth + 1, point[entered], group[entered]))
+
+
+def sample_faces(faces: Floats, count: int) -> tuple[Floats, Indices]:
+    """Return (count, 3) seeded random points spread evenly over (m, 3, 3) triangles, and each one's triangle."""
+    random, areas = np.random.default_rng(0), np.sqrt(squared_norms(area_vectors(faces))).cumsum()
+    owners = np.searchsorted(areas, random.random(count) * areas[-1])
+    return np.einsum("ij,ijk->ik", random.dirichlet([1] * 3, count), faces[owners]), owners
 
 
 def _in_tree_order(faces: Floats, depth: int) -> Floats:
@@ -130,12 +163,13 @@ def _levels(faces: Floats, counts: list[int]) -> Iterator[_Level]:
 
 def _distances(faces: Floats, points: Floats) -> Floats:
     """Return the distance from each of (n, 3) points to the matching one of (n, 3, 3) triangles."""
-    if not len(points):
-        return np.empty(0)
-    with np.errstate(all="ignore"):
-        nearest = trimesh.triangles.closest_point(faces, points)
-    # trimesh can return NaN for a triangle with no area. `fmin` then uses the distance to its first corner.
-    lengths: Floats = np.sqrt(np.fmin(squared_norms(nearest - points), squared_norms(faces[:, 0] - points)))
+    sides, spokes = faces.take(NEXT, axis=1) - faces, points[:, None] - faces
+    along = np.einsum("ijk,ijk->ij", spokes, sides) / np.maximum(squared_norms(sides), 1e-300)
+    to_edges = squared_norms(spokes - np.minimum(np.maximum(along, 0), 1)[..., None] * sides).min(axis=1)
+    # A point that lies over the triangle is nearest to its plane. No point lies over a triangle that has no area.
+    normals = unit(cross(sides[:, 0], sides[:, 1]))
+    is_over = (np.einsum("ijk,ik->ij", cross(sides, spokes), normals) > 1e-18).all(axis=1)
+    lengths: Floats = np.where(is_over, np.abs(np.einsum("ij,ij->i", spokes[:, 0], normals)), np.sqrt(to_edges))
     return lengths
 
 

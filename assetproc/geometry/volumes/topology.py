@@ -3,7 +3,7 @@
 import numpy as np
 
 from assetproc.geometry.arrays import Floats, Indices
-from assetproc.geometry.volumes.vectors import area_vectors, squared_norms
+from assetproc.geometry.volumes.vectors import area_vectors, squared_norms, unit
 
 _EDGE_CORNERS = np.array([0, 1, 1, 2, 2, 0])
 
@@ -39,7 +39,9 @@ def wound_outward(vertices: Floats, triangles: Indices) -> Indices:
     keys = edge_keys(directed, len(vertices))
     order = np.argsort(keys, kind="stable")
     _, starts, uses = np.unique(keys[order], return_index=True, return_counts=True)
-    first, second = order[starts[uses == 2]], order[starts[uses == 2] + 1]
+    vectors = area_vectors(vertices[triangles])
+    doubled = _paired_edges(order[starts[uses == 4, None] + np.arange(4)], directed, vectors)
+    first, second = np.concatenate([order[starts[uses == 2, None] + np.arange(2)], doubled]).T
 
     # Each triangle has two sides, numbered i and i + count. Connect the sides that continue each other across an edge.
     disagree = directed[first, 0] == directed[second, 0]
@@ -49,7 +51,6 @@ def wound_outward(vertices: Floats, triangles: Indices) -> Indices:
     front, back = connected_components(graph, directed=False)[1].reshape(2, count)
     shells, signs = np.minimum(front, back), np.where(front <= back, 1, -1)
 
-    vectors = area_vectors(vertices[triangles])
     areas = np.sqrt(squared_norms(vectors))
     net_areas = sum(np.abs(np.bincount(shells, signs * column)) for column in vectors.T)
     is_closed = net_areas < 1e-9 * np.bincount(shells, areas)
@@ -58,6 +59,21 @@ def wound_outward(vertices: Floats, triangles: Indices) -> Indices:
     # A closed shell should have a positive volume. An open shell faces the way that most of its area already does.
     keeps = np.where(is_closed, volumes, np.bincount(shells, signs * areas))[shells] * signs >= 0
     return np.where(keeps[:, None], triangles, triangles[:, ::-1])
+
+
+def _paired_edges(fours: Indices, directed: Indices, vectors: Floats) -> Indices:
+    """Divide each of (k, 4) groups of coincident edges into two pairs of neighbours, and return the (n, 2) pairs.
+
+    A two-sided mesh has four triangles at each edge. Each is paired with the one that continues it, and not with its
+    own back, so that the fronts form one shell and the backs another.
+    """
+    is_forward = directed[fours, 0] < directed[fours, 1]
+    is_balanced = is_forward.sum(axis=1) == 2
+    fours = np.take_along_axis(fours, is_forward.argsort(axis=1, kind="stable"), axis=1)[is_balanced]
+    a, b, c, d = unit(vectors[fours.T // 3])
+    is_straight = (a * c + b * d - a * d - b * c).sum(axis=1, keepdims=True) > -1e-9
+    pairs: Indices = np.where(is_straight, fours[:, [0, 2, 1, 3]], fours[:, [0, 3, 1, 2]]).reshape(-1, 2)
+    return pairs
 
 
 def connected_triangles(triangles: Indices) -> list[Indices]:

@@ -1,6 +1,9 @@
 """3D models: a file is read into a scene, and the scene's meshes get their volumes and colliders."""
 
+import os
 import re
+
+from msgspec.structs import replace
 
 from assetproc.formats.meshes import MESH_EXTENSIONS
 from assetproc.kinds.jobs import AssetSpec
@@ -9,13 +12,16 @@ from assetproc.settings import Settings
 
 
 def _specify(prefix: str, name: str, settings: Settings, index: Referrers) -> AssetSpec:
-    return AssetSpec(prefix + name, settings.model)
+    model = settings.model
+    # Naming the clip files asks for their clips, unless model.clips chooses among them.
+    return AssetSpec(prefix + name, replace(model, clips=("*",)) if model.clips_from and not model.clips else model)
 
 
 def _clip_files(prefix: str, name: str, settings: Settings, index: Referrers) -> list[str]:
     globs = settings.model.clips_from
     paths = index.files_matching(prefix, globs) if globs else []
-    return [path for path in paths if path != name and path.rpartition(".")[2].lower() in MESH_EXTENSIONS]
+    animated = (path for path in paths if path.lower().endswith((".glb", ".gltf", ".fbx")))
+    return [path for path in animated if os.path.abspath(prefix + path) != os.path.abspath(prefix + name)]
 
 
 def _has_mesh(data: bytes) -> bool:

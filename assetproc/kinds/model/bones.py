@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 
 import numpy as np
+from msgspec.structs import replace
 
 from assetproc.diagnostics import AssetError, Code
 from assetproc.formats.meshes.faces import by_first_use
@@ -17,16 +18,20 @@ from assetproc.geometry.transforms import IDENTITY, transformed
 from assetproc.geometry.volumes.capsules import capsule_segment
 from assetproc.kinds.model import verified
 from assetproc.kinds.model.bounds import LARGEST, enclosing_bounds
+from assetproc.kinds.model.hitboxes import merged_points
 from assetproc.kinds.model.rigged import RiggedMesh, rigged_meshes
 from assetproc.kinds.model.scene import Scene
 from assetproc.sidecar.models import Bone, Capsule
 
 
-def measure_bones(scene: Scene) -> list[Bone]:
+def measure_bones(scene: Scene, max_capsules: int | None) -> list[Bone]:
+    """Return the bones. Every bone keeps its box, so that the boxes hold the mesh in any pose."""
     extents: defaultdict[int, list[Floats]] = defaultdict(list)
     owned: defaultdict[int, list[Floats]] = defaultdict(list)
+    joints: set[int] = set()  # the nodes that a skin uses
     with np.errstate(all="ignore"):  # NaN and overflow are reported below
         for mesh in rigged_meshes(scene):
+            joints.update(() if mesh.is_rigid else mesh.skin.nodes)
             for joint, rows in _influenced(mesh):
                 extents[mesh.skin.nodes[joint]] += _extent(mesh, rows, mesh.skin.inverse_binds[joint])
             at_rest = morphed(mesh.vertices, zip(mesh.morphs, mesh.morph_weights, strict=True))
@@ -35,7 +40,6 @@ def measure_bones(scene: Scene) -> list[Bone]:
 
     bones: list[Bone] = []
     nearest_bone: list[int | None] = []  # for each node, its own bone index or that of its nearest ancestor
-    capsules: dict[bytes, Capsule] = {}  # a cache, since many nodes may draw the same mesh
     for index, node in enumerate(scene.nodes):
         parent = None if node.parent is None else nearest_bone[node.parent]
         nearest_bone.append(len(bones) if index in extents else parent)
@@ -48,9 +52,19 @@ def measure_bones(scene: Scene) -> list[Bone]:
                 f"bone '{node.name}' or a vertex that it moves is NaN, infinite or beyond 32 bits; export it again",
             )
         box, _ = enclosing_bounds(low, high)
-        capsule = _capsule(np.concatenate(owned[index]), capsules) if index in owned else None
-        bones.append(Bone(node.name, parent, shortest(node.transform.T), box, capsule))
-    return bones
+        bones.append(Bone(node.name, parent, shortest(node.transform.T), box, None))
+
+    nodes = sorted(extents)
+    points = {bone: np.concatenate(owned[node]) for bone, node in enumerate(nodes) if node in owned}
+    if max_capsules and len(points) > max_capsules:
+        carried = {bone for bone, node in enumerate(nodes) if joints and node not in joints}
+        transforms = np.array([scene.nodes[node].transform for node in nodes])
+        points = merged_points(points, bones, transforms, carried, max_capsules)
+    capsules: dict[bytes, Capsule] = {}  # a cache, since many nodes may draw the same mesh
+    return [
+        replace(bone, capsule=_capsule(points[index], capsules)) if index in points else bone
+        for index, bone in enumerate(bones)
+    ]
 
 
 def _influenced(mesh: RiggedMesh) -> Iterator[tuple[int, Indices]]:

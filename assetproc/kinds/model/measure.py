@@ -18,7 +18,10 @@ from assetproc.sidecar.base import FORMAT_VERSION
 from assetproc.sidecar.models import Box3, Geometry, Model, Sphere
 
 
-def measure_model(sources: Sources, settings: ModelSettings) -> tuple[Model, list[Diagnostic]]:
+def measure_model(
+    sources: Sources, settings: ModelSettings, clip_files: Sequence[str] = ()
+) -> tuple[Model, list[Diagnostic]]:
+    """Measure a model. `clip_files` are the files that model.clips_from matches, by their paths from its folder."""
     scene = read_scene(sources, settings)
     bounds = _bounds(scene.meshes)
     box, sphere = bounds.pop() if bounds else (None, None)
@@ -32,15 +35,16 @@ def measure_model(sources: Sources, settings: ModelSettings) -> tuple[Model, lis
         sphere=sphere,
         geometries=geometries,
     )
-    warnings = _pose_warnings(scene, settings) if geometries else [_empty_warning(scene, settings)]
+    warnings = _pose_warnings(scene, settings) if geometries else [_empty_warning(sources.name, scene, settings)]
     if scene.graph.crossed_faces:
         warnings.append(_crossed_warning(scene.graph.crossed_faces))
     # Imported here, so that a build pays for scipy and trimesh only if it asks for what needs them.
     if settings.volumes:
         from assetproc.kinds.model.volumes import add_volumes
 
-        model = add_volumes(model, scene.meshes, settings)
-    if settings.collider != "none":
+        model, more = add_volumes(model, scene.meshes, settings)
+        warnings += more
+    if settings.collider_kinds:
         from assetproc.kinds.model.colliders.choice import add_colliders
 
         model, more = add_colliders(model, scene, settings)
@@ -49,12 +53,17 @@ def measure_model(sources: Sources, settings: ModelSettings) -> tuple[Model, lis
     if settings.clips and geometries:
         from assetproc.kinds.model.animation.measure import add_clips
 
+        if settings.clips_from:
+            from assetproc.kinds.model.animation.clip_files import with_clips_from
+
+            scene, more = with_clips_from(scene, sources, clip_files, settings)
+            warnings += more
         model, more = add_clips(model, scene, settings)
         warnings += more
     if settings.bones and not scene.graph.has_unread_skin:
         from assetproc.kinds.model.bones import measure_bones
 
-        model = replace(model, bones=measure_bones(scene))
+        model = replace(model, bones=measure_bones(scene, settings.max_bones or None))
     return model, warnings
 
 
@@ -97,7 +106,10 @@ def _bounds(meshes: Sequence[Mesh]) -> list[tuple[Box3, Sphere]]:
     return boxes_and_spheres(np.concatenate([extents, [whole]]))
 
 
-def _empty_warning(scene: Scene, settings: ModelSettings) -> Diagnostic:
+def _empty_warning(name: str, scene: Scene, settings: ModelSettings) -> Diagnostic:
+    if scene.graph.has_only_clips:
+        remedy = f'set model.clips_from = ["{name}"] for the model that they move (the path is from its folder)'
+        return warning(Code.EMPTY, f"the file holds animation clips but no mesh; {remedy}, or exclude it")
     if not scene.left_out:
         return warning(Code.EMPTY, "the model has no triangles; export it as a mesh of faces, or exclude it")
     names = (mesh.path[-1] for mesh in scene.left_out)

@@ -1,11 +1,15 @@
 """Describes a model's record for `show` and for the log."""
 
+import json
 import math
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+import msgspec
 
 from assetproc.kinds.kind import Report, Row
 from assetproc.kinds.wording import WHOLE, counted, exact_point, extent, short_number, short_point
+from assetproc.sidecar.base import Point3
 from assetproc.sidecar.models import (
     Bone,
     Box3,
@@ -59,7 +63,8 @@ def tables(model: Model) -> Report:
         yield [names | volumes for names, owner in owners if any((volumes := _volumes(owner)).values())]
     if model.colliders is not None:
         yield ""
-        yield f"{counted(len(model.colliders), 'collider')}, gap {short_number(model.collider_gap or 0)}"
+        gap = f"{short_number(model.collider_gap or 0)} {gap_place(model)}".rstrip()
+        yield f"{counted(len(model.colliders), 'collider')}, gap {gap}"
         yield [_collider(index, collider) for index, collider in enumerate(model.colliders)]
     if model.clips:
         yield ""
@@ -71,6 +76,26 @@ def tables(model: Model) -> Report:
         yield [_bone(index, bone) for index, bone in enumerate(model.bones)]
 
 
+def gap_place(model: Model) -> str:
+    """Say where the colliders' gap is largest, as in "at (1, 0, 2), near 'Seat'". Return "" if there is no gap."""
+    at = model.collider_gap_at
+    if at is None:
+        return ""
+
+    def nearness(geometry: Geometry) -> tuple[float, float]:
+        return math.dist(at, [*map(min, map(max, at, geometry.box.min), geometry.box.max)]), geometry.sphere.radius
+
+    # The gap lies between the art and its collider, so it is in or beside the box of that art.
+    name = min(model.geometries, key=nearness).node if model.geometries else ""
+    return f"at ({short_point(at)})" + (f", near {name!r}" if name else "")
+
+
+def rounded_place(gap: float, at: Sequence[float]) -> Point3:
+    """Round the place of a gap to about a hundredth of the gap, since the search finds it no more exactly."""
+    x, y, z = (round(value, 2 - math.ceil(math.log10(gap))) + 0.0 for value in at)
+    return x, y, z
+
+
 def _collider(index: int, collider: Collider) -> Row:
     return {
         "#": str(index),
@@ -78,6 +103,9 @@ def _collider(index: int, collider: Collider) -> Row:
         "Node": WHOLE if collider.node is None else collider.node,
         "Size": _size(collider),
         "By": "artist" if collider.authored else "",
+        "Physics": ", ".join(
+            f"{key} = {json.dumps(value)}" for key, value in msgspec.to_builtins(collider.physics or {}).items()
+        ),
     }
 
 

@@ -66,7 +66,8 @@ def _scene(graph: Graph, settings: ModelSettings) -> Scene:
     tops = [index for index, instance in enumerate(instances) if instance.parent is None]
     drawn = instances[: tops[len(graph.roots)]] if graph.hidden_roots else instances
     check_size(graph.nodes, drawn)
-    chosen = _chosen(graph.nodes, drawn, settings.nodes) + [False] * (len(instances) - len(drawn))
+    chosen = selected([(graph.nodes[index].name, parent) for index, parent, _ in drawn], settings.nodes)
+    chosen += [False] * (len(instances) - len(drawn))
     absolutes = _absolute_transforms(graph.nodes, instances)
     by_node = {instance.node: absolute for instance, absolute in zip(instances, absolutes, strict=True)}
     adjust = adjustment(settings)
@@ -120,12 +121,12 @@ def _joint_matrices(skin: Skin, absolutes: dict[int, Floats]) -> Floats:
     return product(np.array([absolutes[node] for node in skin.nodes]), skin.inverse_binds)
 
 
-def _chosen(nodes: Sequence[Node], instances: Sequence[Instance], globs: Sequence[str]) -> list[bool]:
-    """Return whether model.nodes selects each instance. The last glob that matches it or an ancestor decides."""
+def selected(tree: Sequence[tuple[str, int | None]], globs: Sequence[str]) -> list[bool]:
+    """Return whether the globs select each (name, parent) node. The last glob to match it or an ancestor decides."""
     if globs == ("*",):
-        return [True] * len(instances)
+        return [True] * len(tree)
     match = cache(lambda name: last_match(name, globs))
     deciding: list[int] = []
-    for index, parent, _ in instances:
-        deciding.append(max(match(nodes[index].name), -1 if parent is None else deciding[parent]))
+    for name, parent in tree:
+        deciding.append(max(match(name), -1 if parent is None else deciding[parent]))
     return [is_kept(glob, globs) for glob in deciding]

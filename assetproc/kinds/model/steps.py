@@ -6,7 +6,7 @@ from assetproc.kinds.model.measure import measure_model
 
 def _measure(opened: OpenJob) -> list[Result]:
     (spec,), (sources,) = opened.job.members, opened.sources
-    return [Result(*measure_model(sources, spec.settings))]
+    return [Result(*measure_model(sources, spec.settings, [each.path for each in opened.job.dependencies]))]
 
 
 STEPS = (_measure,)

@@ -8,41 +8,51 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
+from assetproc.diagnostics import Code, Diagnostic, warning
 from assetproc.geometry.arrays import Floats, as_points, shortest
 from assetproc.geometry.transforms import transformed
 from assetproc.geometry.volumes.capsules import capsule_segment
 from assetproc.geometry.volumes.cloud import BATCH, Cloud, batches
+from assetproc.geometry.volumes.gaps import Gap
 from assetproc.geometry.volumes.hulls import outer_vertices
 from assetproc.geometry.volumes.orientation import box_axes
+from assetproc.geometry.volumes.parts import auto_tolerance, solid_parts
 from assetproc.geometry.volumes.polytope import ExactHull, hull_vertices
 from assetproc.kinds.model import verified
-from assetproc.kinds.model.mesh import Mesh, factor_matrix, mesh_key
+from assetproc.kinds.model.mesh import Mesh, factor_matrix, mesh_key, placed_vertices
+from assetproc.kinds.model.report import rounded_place
+from assetproc.kinds.wording import quote_names, short_point
 from assetproc.settings.model import ModelSettings
 from assetproc.sidecar.models import Box3, Model
 from assetproc.sidecar.volumes import WHOLE_MODEL_VOLUMES
 
 _MAX_CACHED_VERTICES = 1 << 22  # a larger model is transformed again on each pass, to save memory
+_MIN_LOOSE_GAP = 0.2  # unless model.tolerance is set, parts with a smaller gap get no warning
 
 
-def add_volumes(model: Model, meshes: Sequence[Mesh], settings: ModelSettings) -> Model:
-    """Return the model with its volumes added. `meshes[i]` is the mesh of `model.geometries[i]`."""
+def add_volumes(model: Model, meshes: Sequence[Mesh], settings: ModelSettings) -> tuple[Model, list[Diagnostic]]:
+    """Return the model with its volumes added, and any warnings. `meshes[i]` is the mesh of `model.geometries[i]`."""
     if not meshes or not settings.volumes:
-        return model
+        return model, []
     instances = defaultdict(list)
     for index, mesh in enumerate(meshes):
         instances[mesh_key(mesh)].append(index)
 
     geometries = list(model.geometries)
     hulls: list[Floats] = []  # points whose hull is the whole model's
+    loose: list[tuple[Gap, str]] = []
     with np.errstate(over="ignore"):  # a volume too large for float32 fails its verification
         for indices in instances.values():
             searches = _MeshSearches([meshes[index] for index in indices], settings)
             for index in indices:
                 geometries[index] = replace(geometries[index], **_geometry_volumes(meshes[index], searches, settings))
+                if "parts" in settings.volumes and (gap := searches.loose_gap(meshes[index])):
+                    loose.append((gap, geometries[index].node))
                 if len(meshes) > 1 and ("obb" in settings.volumes or "hull" in settings.volumes):
                     hulls.append(transformed(searches.hull.vertices, meshes[index].transform))
                 if len(hulls) == 256:  # drop the interior points now and then, to save memory
@@ -51,7 +61,19 @@ def add_volumes(model: Model, meshes: Sequence[Mesh], settings: ModelSettings) -
             volumes = _model_volumes(meshes, hulls, settings)
         else:
             volumes = {name: getattr(geometries[0], name) for name in WHOLE_MODEL_VOLUMES}
-    return replace(model, geometries=geometries, **volumes)
+    return replace(model, geometries=geometries, **volumes), [_loose_warning(loose)] if loose else []
+
+
+def _loose_warning(loose: list[tuple[Gap, str]]) -> Diagnostic:
+    loose = sorted(loose, reverse=True)
+    gap, names = loose[0][0], [name for _, name in loose]
+    return warning(
+        Code.LOOSE_FIT,
+        f"the parts of {quote_names(names) if any(names) else 'the model'} stand up to {gap.distance:.3g} off the mesh,"
+        f" at ({short_point(rounded_place(*gap))}), so they may fill a room or a doorway; for a level set"
+        ' model.collider = "static", and otherwise raise model.max_parts or accept it with'
+        f" model.tolerance = {1.05 * gap.distance:.3g}",
+    )
 
 
 def _geometry_volumes(mesh: Mesh, searches: "_MeshSearches", settings: ModelSettings) -> dict[str, object]:
@@ -62,7 +84,7 @@ def _geometry_volumes(mesh: Mesh, searches: "_MeshSearches", settings: ModelSett
     if "parts" in wanted:
         fields["parts"] = [
             verified.hull(transformed(outer, matrix), limit, verified.placed_cloud(points, matrix))
-            for points, outer in searches.parts
+            for points, outer in searches.split.parts
         ]
     if "hull" in wanted:
         fields["hull"] = verified.hull(transformed(searches.outer_vertices, matrix), limit, cloud)
@@ -101,6 +123,15 @@ def _model_volumes(meshes: Sequence[Mesh], hulls: list[Floats], settings: ModelS
     return fields
 
 
+class _Split(NamedTuple):
+    """A mesh's parts. The gap and the tolerance are those of the mesh multiplied by `stretch`."""
+
+    parts: list[tuple[Floats, Floats]]  # each part's (n, 3) points to contain, and its (k, 3) `outer_vertices`
+    gap: Gap
+    tolerance: float
+    stretch: Floats  # (3,)
+
+
 class _MeshSearches:
     """The cached search results for one mesh, in the mesh's own space."""
 
@@ -117,21 +148,33 @@ class _MeshSearches:
         return outer_vertices(self.hull, self._settings.max_hull_vertices)
 
     @cached_property
-    def parts(self) -> list[tuple[Floats, Floats]]:
-        """Split the mesh. Return each part's (n, 3) points to contain, and its (k, 3) `outer_vertices`."""
-        from assetproc.geometry.volumes.parts import solid_parts  # only this volume needs trimesh
-
+    def split(self) -> _Split:
         # A node may stretch a cube into a wall, so each axis is first stretched about as much as any node stretches
         # it. The factors are powers of two, so that dividing by them restores the vertices exactly.
         scales = np.max([np.linalg.norm(mesh.transform[:3, :3], axis=0) for mesh in self._instances], axis=0)
         scales = np.maximum(scales, 1e-6 * scales.max() or 1)
         stretch = 2 ** np.log2(scales / scales.max()).round()
         settings, vertices, triangles = self._settings, self.vertices * stretch, self._instances[0].triangles
-        tolerance = None if settings.tolerance == "auto" else settings.tolerance * (stretch / scales).min()
-        parts = solid_parts(vertices, triangles, tolerance, settings.max_parts)
+        shrink = (stretch / scales).min()  # this converts a distance in the model's space to the stretched mesh's
+        tolerance = auto_tolerance(vertices) if settings.tolerance == "auto" else settings.tolerance * shrink
+        parts, gap = solid_parts(vertices, triangles, tolerance, settings.max_parts)
         verified.require_cover(parts, vertices, triangles)
         limit = settings.max_hull_vertices
-        return [(it.vertices / stretch, outer_vertices(ExactHull(it.hull_vertices / stretch), limit)) for it in parts]
+        hulls = [(it.vertices / stretch, outer_vertices(ExactHull(it.hull_vertices / stretch), limit)) for it in parts]
+        return _Split(hulls, gap, tolerance, stretch)
+
+    def loose_gap(self, mesh: Mesh) -> Gap | None:
+        """Return the gap of an instance's parts in the model's space, if it is wide enough for a warning."""
+        _, gap, tolerance, stretch = self.split
+        scale = (np.linalg.norm(mesh.transform[:3, :3], axis=0) / stretch).max()
+        allowed = self._settings.tolerance
+        if allowed == "auto":
+            # The rooms of a wide level with one storey are within the default tolerance, but are much of its height.
+            allowed = max(min(tolerance * scale, float(np.ptp(placed_vertices(mesh)[:, 1])) / 10), _MIN_LOOSE_GAP)
+        if gap.distance * scale <= allowed:
+            return None
+        at = transformed(np.array([gap.at]) / stretch, mesh.transform)[0]
+        return gap._replace(distance=gap.distance * scale, at=tuple(at.tolist()))
 
     def run(self, search: Callable[[Floats], Floats], points: Floats, matrix: Floats) -> tuple[Floats, float]:
         """Run a search on the (n, 3) points as stretched by the matrix, or reuse the result for an equal stretch.

@@ -22,6 +22,8 @@ namespace AssetProc
         public readonly Geometry[] Geometries;
         public readonly ModelCollider[] Colliders;
         public readonly float? ColliderGap;
+        /// <summary>Where the gap is largest. Null if there is no gap.</summary>
+        public readonly Vector3? ColliderGapAt;
         public readonly string Body;
         public readonly Matrix? RootTransform;
         public readonly ClipBounds[] Clips;
@@ -46,6 +48,7 @@ namespace AssetProc
             Geometries = node["geometries"].List(item => new Geometry(item));
             Colliders = node.OrNull("colliders", items => items.List(item => new ModelCollider(item)));
             ColliderGap = node.OrNull<float?>("collider_gap", item => item.Length());
+            ColliderGapAt = node.OrNull<Vector3?>("collider_gap_at", item => item.Point3());
             Body = node.OrNull("body", item => item.Text());
             RootTransform = node.OrNull<Matrix?>("root_transform", item => item.Transform());
             Clips = node.OrNull("clips", items => items.List(item => new ClipBounds(item)));

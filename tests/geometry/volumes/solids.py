@@ -51,6 +51,26 @@ def crate():
     return blocks(filled)
 
 
+def stairs(count, rise, run, width=2):
+    """One skin of steps that climb along z."""
+    vertices, triangles = blocks([np.triu(np.ones((count, count)))])
+    return vertices * [width, rise, run], triangles
+
+
+def house(has_floor=True):
+    """The outer faces of a house of 6 by 3 by 6. Its side at z = 0 has a hole from x = 2 to 3, up to y = 2."""
+    vertices, triangles = blocks(np.ones((6, 3, 6)))
+    x, y, z = vertices[triangles].mean(axis=1).T
+    return vertices, triangles[~((z == 0) & (x > 2) & (x < 3) & (y < 2)) & (has_floor | (y > 0))]
+
+
+def road():
+    """One skin of a road 10 wide at y = 0, with a pavement 0.15 high from z = 8 on."""
+    vertices, triangles = blocks([[[1, 1], [0, 1]]])
+    x, y, z = vertices.astype(int).T
+    return np.column_stack([10 * x, np.take([-0.3, 0, 0.15], y), np.take([0, 8, 10], z)]), triangles
+
+
 def table():
     legs = [box((x, 0, z), (x + 0.25, 1.5, z + 0.25)) for x, z in product((0.25, 3.5), (0.25, 1.5))]
     return together(box((0, 1.5, 0), (4, 1.75, 2)), *legs)

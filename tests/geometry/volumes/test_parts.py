@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial import ConvexHull
 
 from assetproc.geometry.volumes.hulls import enclosing_hull, outer_vertices
-from assetproc.geometry.volumes.parts import solid_parts
+from assetproc.geometry.volumes.parts import auto_tolerance, solid_parts
 from assetproc.geometry.volumes.polytope import ExactHull
 from tests.geometry.volumes import solids
 from tests.geometry.volumes.judges import hull_volume, in_parts, on_surface
@@ -12,7 +12,7 @@ from tests.geometry.volumes.judges import hull_volume, in_parts, on_surface
 def parts(solid, limit=8):
     found = [
         enclosing_hull(outer_vertices(ExactHull(part.hull_vertices), 64), 64)
-        for part in solid_parts(*solid, None, limit)
+        for part in solid_parts(*solid, auto_tolerance(solid[0]), limit)[0]
     ]
     assert len(found) <= limit
     assert in_parts(found, on_surface(*solid)).all()

@@ -33,7 +33,7 @@ def measured(*meshes, wanted=ALL, **settings):
     bounds = {"triangles": 1, "box": Box3((0, 0, 0), (0, 0, 0)), "sphere": Sphere((0, 0, 0), 0)}
     geometries = [Geometry(node=str(index), path=[], material=None, **bounds) for index in range(len(meshes))]
     model = Model(assetproc=1, source="a.obj", pose="bind", geometries=geometries, **bounds)
-    return volumes.add_volumes(model, meshes, ModelSettings(volumes=wanted, **settings))
+    return volumes.add_volumes(model, meshes, ModelSettings(volumes=wanted, **settings))[0]
 
 
 def fields(record):

@@ -32,7 +32,7 @@ class Clip(NamedTuple):
     name: str
     seconds: float
     times: Floats  # sorted: the clip's start, the time of every key on a curve that changes, and the clip's end
-    nodes: Collection[int]  # the indices in Graph.nodes of the nodes whose transforms the clip sets
+    nodes: Mapping[int, Collection[str]]  # by index in Graph.nodes, the fields of LocalTransform that the clip sets
     placements: Callable[[Floats], Mapping[int, LocalTransform]]  # returns the transform of each of `nodes`
     morph_weights: Mapping[int, Callable[[Floats], Values]]  # by node, for nodes with animated morphs
     is_sampled: bool = False  # whether some motion was approximated by sampling, so that its sag is not exact

@@ -74,8 +74,11 @@ class Rig:
                 index = nodes[index].parent
         self._rest_locals = {graph_node: animation.rest(graph_node) for graph_node in self._instances}
         self._rest: dict[int, World] = {}
+        depths: dict[int | None, int] = {None: 0}
         for index in sorted(members):
+            depths[index] = depths[nodes[index].parent] + 1
             self._rest[index] = self._world(index, self._rest_locals[nodes[index].graph_node], self._rest)
+        self.depth = max(depths.values())  # the number of nodes in the longest chain
 
     def moving(self, clip: Clip) -> list[int]:
         """Return the nodes that the clip animates and all their descendants, with parents before children."""

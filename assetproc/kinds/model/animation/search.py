@@ -18,12 +18,15 @@ from assetproc.kinds.model.animation.patches import Patch
 from assetproc.kinds.model.animation.sweeps import Sweep, stack_joints, target_weights
 from assetproc.kinds.model.rigged import RiggedMesh
 
-_TOLERANCE = 0.001  # as a fraction of the box's diagonal
+# The tolerance is a fraction of the box's diagonal. Sag adds up along a chain of joints, so a rig that is deeper than
+# _DEEP gets a wider tolerance in proportion, up to the maximum.
+_TOLERANCE, _MAX_TOLERANCE, _DEEP = 0.001, 0.005, 60
 _MAX_PIECES = 16  # the most pieces that one round cuts an interval into
 # An interval shorter than this fraction of its end time is not subdivided. If it is still unbounded it contains a
 # jump, as when a cubic quaternion curve passes through 0.
 _MIN_INTERVAL = 2.0**-36
 _BLOCK = 2**17  # limits a batch's memory: its intervals, times the number of nodes and patches
+_LARGE_BLOCK = 2**20  # the same limit for a large rig, where small batches would spend their time in numpy's overhead
 
 PatchedMeshes = Sequence[tuple[RiggedMesh, Sequence[Patch]]]
 
@@ -45,7 +48,8 @@ def search_reach(rig: Rig, clip: Clip, moving: PatchedMeshes, still: Floats, spe
     """
     seen, bound, critical = still.copy(), np.full(6, -np.inf), np.full((2, 6), clip.times[0])
     width = len(rig.moving(clip)) + len(clip.nodes) + sum(len(patches) for _, patches in moving)
-    per_block = np.clip(_BLOCK // max(width, 1), 64, 4096)
+    per_block = np.clip(_BLOCK // max(width, 1), np.clip(_LARGE_BLOCK // max(width, 1), 64, 512), 4096)
+    fraction = np.clip(_TOLERANCE * rig.depth / _DEEP, _TOLERANCE, _MAX_TOLERANCE)
     intervals = np.array([clip.times, np.append(clip.times[1:], clip.times[-1])])  # the last is the final instant
     while moving and intervals.size:
         finer = []
@@ -55,16 +59,17 @@ def search_reach(rig: Rig, clip: Clip, moving: PatchedMeshes, still: Floats, spe
             outer, sag = _outer_reach(list(_sweeps(rig, clip, moving, block)), seen)
             if not ((outer < np.inf).all() and np.isfinite(seen).all()):
                 raise bad_clip(clip.name, "a vertex becomes NaN or infinite")
-            tolerance = _tolerance(seen)
+            tolerance = _tolerance(seen, fraction)
             is_open = (outer > seen[:, None] + tolerance).any(axis=0)
+            room = np.maximum((seen[:, None] - outer).min(axis=0) + sag, 0)  # between the end poses and the box
             # Open intervals will be subdivided. The others are final, and contribute to the bound.
             outer[:, is_open] = -np.inf
             is_nearer = outer.max(axis=1) > bound
             critical[:, is_nearer] = block[:, outer.argmax(axis=1)[is_nearer]]
             bound = np.maximum(bound, outer.max(axis=1))
-            # Sag falls with the square of an interval's length.
+            # Sag falls with the square of an interval's length, and needs to fall only until it fits in the room.
             is_open &= block[1] - block[0] > _MIN_INTERVAL * np.maximum(np.abs(block[1]), 1)
-            pieces = np.ceil(np.sqrt(sag[is_open] / tolerance)).clip(2, _MAX_PIECES).astype(int)
+            pieces = np.ceil(np.sqrt(sag[is_open] / (tolerance + room[is_open] / 2))).clip(2, _MAX_PIECES).astype(int)
             spend(int(pieces.sum()))
             finer.append(_subdivide(block[:, is_open], pieces))
         intervals = np.concatenate(finer, axis=1)
@@ -73,7 +78,7 @@ def search_reach(rig: Rig, clip: Clip, moving: PatchedMeshes, still: Floats, spe
 
 def rest_reaches(rig: Rig, meshes: PatchedMeshes) -> Iterator[Floats]:
     """Yield each mesh's (6,) reach when no clip moves it."""
-    sweeps = _sweeps(rig, Clip("", 0, np.zeros(1), (), lambda _: {}, {}), meshes, np.zeros((2, 1)))
+    sweeps = _sweeps(rig, Clip("", 0, np.zeros(1), {}, lambda _: {}, {}), meshes, np.zeros((2, 1)))
     for _, patches in meshes:
         yield np.max([next(sweeps).reach(np.zeros(1, int))[:, 0] for _ in patches], axis=0)
 
@@ -108,9 +113,9 @@ def _outer_reach(sweeps: Sequence[Sweep], seen: Floats) -> tuple[Floats, Floats]
     return outer, sag
 
 
-def _tolerance(seen: Floats) -> float:
+def _tolerance(seen: Floats, fraction: float) -> float:
     """Return the search's tolerance, which is never finer than the float32 precision of the box."""
-    return max(_TOLERANCE * diagonal(seen), float(np.abs(seen).max()) * 2.0**-24, 1e-37)
+    return max(fraction * diagonal(seen), float(np.abs(seen).max()) * 2.0**-24, 1e-37)
 
 
 def _subdivide(intervals: Floats, pieces: Indices) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 import trimesh
 
 from assetproc.geometry.arrays import Floats, as_points
+from assetproc.kinds.model.colliders.convex import with_radius
 from assetproc.kinds.model.colliders.nodes import Soup
 from assetproc.sidecar.models import CapsuleCollider
 
@@ -37,7 +38,7 @@ def character_capsule(soup: Soup) -> tuple[CapsuleCollider, bool]:
     low, high = (bottom + radius, top - radius) if top - bottom > 2 * radius else ((bottom + top) / 2,) * 2
     x, z = np.where(np.abs(axis) < 0.05 * radius, 0, axis)  # snap to the origin, which a character turns about
     a, b, (radius, _, _) = as_points(np.array([[x, low, z], [x, high, z], [radius] * 3]))
-    return CapsuleCollider(node=None, a=a, b=b, radius=radius), bool(is_upright)
+    return with_radius(CapsuleCollider(node=None, a=a, b=b, radius=radius)), bool(is_upright)
 
 
 def _trunk(samples: Floats, axis: Floats, bottom: float, top: float) -> tuple[Floats, float]:

@@ -9,19 +9,10 @@ from msgspec.structs import replace
 from assetproc.geometry.arrays import Floats, as_points, round32
 from assetproc.geometry.volumes import verify
 from assetproc.kinds.model import verified
-from assetproc.kinds.model.colliders.convex import ConvexFitter
-from assetproc.kinds.model.colliders.nodes import (
-    ColliderSet,
-    Node,
-    Soup,
-    check_triangles,
-    nodes_of,
-    quote_names,
-    soup_of,
-    tolerance_for,
-)
+from assetproc.kinds.model.colliders.convex import ColliderSet, ConvexFitter
+from assetproc.kinds.model.colliders.nodes import Node, Soup, check_triangles, mesh_nodes, soup_of, tolerance_for
 from assetproc.kinds.model.scene import Scene
-from assetproc.settings.model import ModelSettings
+from assetproc.kinds.wording import quote_names
 from assetproc.sidecar.models import MeshCollider
 
 _WELD = 2.0**-30  # the welding distance, as a fraction of the largest coordinate. It only merges noise around zero
@@ -46,7 +37,7 @@ def _cleaned(soup: Soup) -> Soup:
     return Soup(vertices[used], triangles.reshape(-1, 3))
 
 
-def mesh_colliders(nodes: Sequence[Node], settings: ModelSettings) -> Iterator[ColliderSet]:
+def mesh_colliders(nodes: Sequence[Node]) -> Iterator[ColliderSet]:
     """Yield a mesh collider for each node. A node with no area gets a thin box, as engines reject an empty mesh."""
     check_triangles(nodes)
     for node in nodes:
@@ -55,15 +46,15 @@ def mesh_colliders(nodes: Sequence[Node], settings: ModelSettings) -> Iterator[C
         if len(triangles):
             verified.require(verify.is_clean_mesh(vertices, triangles), "mesh collider")
             mesh = MeshCollider(node=node.name, vertices=as_points(vertices), triangles=verified.triples(triangles))
-            yield ColliderSet([mesh], 0)
+            yield ColliderSet([mesh])
         else:
-            fitter = ConvexFitter(soup, tolerance_for(soup, settings), settings)
+            fitter = ConvexFitter(soup, tolerance_for(soup, node.settings), node.settings)
             yield ColliderSet([box := replace(fitter.smallest("box"), node=node.name)], fitter.gap(box))
 
 
 def open_edges(scene: Scene) -> str | None:
     """Describe the open edges of the nodes that can collide, for a message. Return None if all are closed."""
-    nodes = [node for node in nodes_of(scene.meshes) if node.role.is_art or node.role.shape]
+    nodes = [node for node in mesh_nodes(scene) if node.role.is_art or node.role.shape]
     found = [(node.name, middles) for node in nodes if len(middles := _open_edge_middles(soup_of(node)))]
     if not found:
         return None

@@ -1,28 +1,35 @@
 """Group a scene's meshes by node, since colliders are fitted to all of a node's materials together."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from assetproc.diagnostics import Diagnostic
-from assetproc.engines.node_names import Role, role_of
-from assetproc.formats.meshes.limits import check_limit
+from assetproc.diagnostics import AssetError, Code
+from assetproc.engines.node_names import MeshNode, Role, is_not_imported, roles_of
+from assetproc.formats.meshes.graph import PhysicsShape
+from assetproc.formats.meshes.limits import damaged
 from assetproc.geometry.arrays import Floats, Indices
-from assetproc.kinds.model.mesh import Mesh, factor_matrix, mesh_key, placed_vertices
+from assetproc.kinds.model.bounds import LARGEST
+from assetproc.kinds.model.mesh import Mesh, placed_vertices
+from assetproc.kinds.model.scene import Scene
 from assetproc.settings.model import ModelSettings
-from assetproc.sidecar.models import Collider
 
 _MAX_TRIANGLES = 5_000_000  # the limit for the input of one collider, and for a model's mesh colliders in total
 _AUTO_TOLERANCE = 0.06  # as a fraction of the diagonal
 
 
 class Node(NamedTuple):
+    """A node's art, or else one shape that a physics extension gives to a node."""
+
     name: str
     role: Role
     meshes: list[Mesh]
+    stated: PhysicsShape | None = None
+    settings: ModelSettings = ModelSettings()  # `node_rules.py` sets this field and the next
+    has_collider_rule: bool = False  # whether a rule for some nodes sets its model.collider
 
     @property
     def scene_index(self) -> int:
@@ -44,33 +51,31 @@ class Soup(NamedTuple):
         return float(np.linalg.norm(np.ptp(self.vertices, axis=0)))
 
 
-class ColliderSet(NamedTuple):
-    """The colliders of a node or of the whole model."""
-
-    colliders: Sequence[Collider]
-    gap: float
-    warning: Diagnostic | None = None
-
-
-def nodes_of(meshes: Sequence[Mesh]) -> list[Node]:
-    nodes: dict[int, Node] = {}
-    for mesh in meshes:
-        if mesh.node not in nodes:
-            nodes[mesh.node] = Node(mesh.path[-1], role_of(mesh.path), [])
-        nodes[mesh.node].meshes.append(mesh)
-    return list(nodes.values())
+def mesh_nodes(scene: Scene) -> list[Node]:
+    """Return the chosen nodes that draw a mesh. Their roles also depend on the nodes that model.nodes leaves out."""
+    meshes = defaultdict(list)
+    for mesh in sorted([*scene.meshes, *scene.left_out], key=lambda mesh: mesh.node):
+        meshes[mesh.node].append(mesh)
+    described = {}
+    for index, own in meshes.items():
+        node = scene.graph.nodes[scene.nodes[index].graph_node]
+        sides = np.ptp(np.concatenate([mesh.vertices for mesh in own]), axis=0).tolist()
+        described[index] = MeshNode(own[0].path, sides, node.mesh_id, node.mesh_name)
+    roles = roles_of(described)
+    return [Node(own[0].path[-1], roles[index], own) for index, own in meshes.items() if scene.nodes[index].is_chosen]
 
 
-def instance_groups(nodes: Sequence[Node]) -> list[list[Node]]:
-    """Group the nodes that can share colliders: the same meshes and stretch, and scales within a factor of two."""
-    groups = defaultdict(list)
-    for node in nodes:
-        factored = factor_matrix(node.transform)
-        key: Hashable = *map(mesh_key, node.meshes), factored.stretch_key, np.floor(np.log2(factored.scale) + 0.5)
-        is_flattened = factored.stretch.diagonal().min() < 1e-3  # its transform cannot be inverted reliably
-        is_rigid = all(np.array_equal(mesh.transform, node.transform) for mesh in node.meshes)
-        groups[key if is_rigid and not is_flattened else node.scene_index].append(node)
-    return list(groups.values())
+def stated_nodes(scene: Scene) -> list[Node]:
+    """Return a Node for each shape that a physics extension states. A node that is scaled to nothing has none."""
+    found = []
+    for index, node in enumerate(scene.nodes):
+        for shape in scene.graph.nodes[node.graph_node].physics_shapes if node.is_chosen else ():
+            mesh = Mesh(scene.path(index), None, shape.vertices, shape.triangles, node.transform, index)
+            if not (np.abs(placed_vertices(mesh)) <= LARGEST).all():
+                raise damaged(f"the physics shape of node {node.name!r} is NaN, infinite or beyond 32 bits")
+            if node.transform[:3, :3].any() and not is_not_imported(mesh.path):
+                found.append(Node(node.name, Role(shape.kind, False, "glTF", (index,)), [mesh], shape))
+    return found
 
 
 def soup_of(*nodes: Node) -> Soup:
@@ -92,10 +97,9 @@ def tolerance_for(soup: Soup, settings: ModelSettings, max_auto: float = np.inf)
 
 def check_triangles(nodes: Sequence[Node]) -> None:
     count = sum(len(mesh.triangles) for node in nodes for mesh in node.meshes)
-    check_limit(count, _MAX_TRIANGLES, "triangles to make colliders of")
-
-
-def quote_names(names: Sequence[str]) -> str:
-    """Format the first three distinct names for a message, with a count of the rest."""
-    quoted = [repr(name) for name in dict.fromkeys(names)]
-    return ", ".join(quoted[:3]) + (f" and {len(quoted) - 3:,} more" if len(quoted) > 3 else "")
+    if count > _MAX_TRIANGLES:
+        raise AssetError(
+            Code.TOO_LARGE,
+            f"the model has more than {_MAX_TRIANGLES:,} triangles to make colliders of; split it, or in a [[rule]]"
+            ' with `nodes` set model.collider = "hull" or "none" for its most detailed nodes',
+        )

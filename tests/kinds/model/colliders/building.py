@@ -25,9 +25,17 @@ def glb(*nodes):
     return file.glb()
 
 
+def mesh_in(file, solid, **fields):
+    return file.mesh(file.primitive(solid[0], np.ravel(solid[1]).tolist()), **fields)
+
+
 def built(game, collider, *nodes, **settings):
     """Return the model, and its warnings as "code: message"."""
-    path = game.write("model.glb", glb(*nodes))
+    return measured(game, glb(*nodes), collider, **settings)
+
+
+def measured(game, data, collider="static", **settings):
+    path = game.write("model.glb", data)
     model, warnings = measure_model(Sources(str(path)), ModelSettings(collider=collider, **settings))
     return model, [f"{warning.code}: {warning.message}" for warning in warnings]
 

@@ -55,6 +55,34 @@ const scenes = {
     return list(body.translation());
   },
 
+  // Where a capsule's feet come to rest at each [x, z] of `route`, as it walks there at 2 m/s from the one before.
+  follow({ level, route }) {
+    const world = worldOf(level);
+    const start = [route[0][0], 0.95, route[0][1]];
+    const body = world.createRigidBody(RAPIER.RigidBodyDesc.kinematicPositionBased().setTranslation(...start));
+    const capsule = world.createCollider(RAPIER.ColliderDesc.capsule(0.6, 0.3), body);
+    const controller = world.createCharacterController(0.01);
+    controller.enableAutostep(0.55, 0.1, false);
+    controller.enableSnapToGround(0.1);
+    const move = (wanted) => {
+      controller.computeColliderMovement(capsule, vector(wanted));
+      const [at, moved] = [list(body.translation()), list(controller.computedMovement())];
+      body.setNextKinematicTranslation(vector(at.map((value, axis) => value + moved[axis])));
+      world.step();
+    };
+    return route.slice(1).map(([toX, toZ]) => {
+      for (let step = 0; step < 600; step++) {
+        const { x, z } = body.translation();
+        const share = Math.min(1, 1 / 30 / Math.hypot(toX - x, toZ - z));
+        move([(toX - x) * share, controller.computedGrounded() ? -0.001 : -0.05, (toZ - z) * share]);
+        if (share === 1 && controller.computedGrounded()) break;
+      }
+      for (let step = 0; step < 20; step++) move([0, -0.05, 0]);
+      const { x, y, z } = body.translation();
+      return [x, y - 0.9, z];
+    });
+  },
+
   // For each prop, dropped at `start`: whether it is asleep within ten seconds, its height, and its own up's y.
   drop({ level, props, start }) {
     return props.map((colliders) => {

@@ -3,7 +3,7 @@ import pytest
 import trimesh
 
 from tests.geometry.volumes import solids
-from tests.kinds.model.colliders.building import built, holds_surface, kinds, placement
+from tests.kinds.model.colliders.building import built, glb, holds_surface, kinds, placement
 from tests.kinds.model.measuring import built as built_files
 
 ART = "Crate", solids.box()
@@ -110,3 +110,67 @@ def test_names_count_in_any_format_that_has_them(game):
     }
     models = built_files(game.folder, files, collider="static")
     assert [summary(models[name]) for name in files] == [[("UBX_Crate", "box", True)]] * 2
+
+
+FLOOR = "Floor", solids.box((-10, -2, -10), (10, -1, 10))
+WALL = "Wall", solids.box((-10, -1, 9), (10, 2, 10))
+
+
+def test_an_unreal_collider_replaces_only_the_mesh_that_it_names(game):
+    nodes = FLOOR, WALL, ART, ("UCX_Crate_00", solids.box())
+    model, warnings = built(game, "static", *nodes)
+    assert summary(model) == [("Floor", "box", False), ("Wall", "box", False), ("UCX_Crate_00", "hull", True)]
+    assert not warnings
+    model, _ = built(game, "dynamic", *nodes)
+    assert [(each.node, each.authored) for each in model.colliders] == [(None, False)] * 2 + [("UCX_Crate_00", True)]
+
+
+def test_a_second_mesh_of_the_same_name_elsewhere_is_still_fitted(game):
+    model, _ = built(game, "static", ART, (*ART, placement(offset=(9, 0, 0))), ("UCX_Crate_00", solids.box()))
+    assert summary(model) == [("Crate", "box", False), ("UCX_Crate_00", "hull", True)]
+    assert model.colliders[0].center == (9, 0, 0)
+
+
+def test_a_misnamed_unreal_collider_stands_for_the_only_mesh(game):
+    model, warnings = built(game, "static", ART, ("UCX_Box_00", LARGER))
+    assert (summary(model), warnings) == ([("UCX_Box_00", "hull", True)], [])
+
+
+@pytest.mark.parametrize("others", [["Frame", "Grip"], ["Frame"], ["USP_Frame"]])
+def test_the_slide_of_a_pistol_is_art(game, others):
+    parts = [(name, solids.box((0, -n, 0), (1, 1 - n, 6))) for n, name in enumerate(["USP_Slide", *others])]
+    model, [warning] = built(game, "dynamic", *parts)
+    assert summary(model) == [(None, "box", False)]
+    assert warning.startswith("bad-collider: no mesh has the name that follows the prefix of 'USP_Slide'")
+    assert built(game, "dynamic", *parts, authored=False) == (model, [])
+
+
+def test_a_column_that_is_named_like_a_collider_does_not_become_the_only_one(game):
+    model, [warning] = built(game, "static", FLOOR, WALL, ("Temple_Col_01", solids.box()))
+    assert summary(model) == [("Floor", "box", False), ("Wall", "box", False), ("Temple_Col_01", "mesh", True)]
+    assert warning.startswith("bad-collider: Godot takes 'Temple_Col_01'") and "'Floor', 'Wall'" in warning
+
+
+@pytest.mark.parametrize("others", [[("Post-col", solids.box())], [ART, ("Crate-colonly", solids.box())]])
+def test_art_that_godots_names_leave_without_a_collider_is_named_in_a_warning(game, others):
+    model, [warning] = built(game, "static", FLOOR, WALL, *others)
+    assert summary(model) == [(others[-1][0], "mesh", True)]
+    assert warning.startswith("bad-collider: nothing collides with 'Floor', 'Wall', because")
+
+
+def test_art_beside_or_around_a_collider_gets_no_warning(game):
+    poster, tree = solids.box((0, 0, 8.95), (1, 1, 9)), solids.box((-2, 0, -2), (2, 6, 2))
+    nodes = (
+        ("Wall-col", WALL[1]),
+        ("Poster", poster),
+        ("Tree", tree),
+        ("Trunk-colonly", solids.box((0, 0, 0), (1, 2, 1))),
+    )
+    assert built(game, "static", *nodes)[1] == []
+
+
+def test_require_collider_reads_the_file_whatever_the_settings(game):
+    game.write("good.glb", glb(ART, ("UCX_Crate", LARGER)))
+    game.write("stray.glb", glb(FLOOR, WALL, ("UCX_Crate", LARGER)))
+    found = game.codes("check", ".", "--no-sidecars", "--set", "check.require_collider=true", status=1)
+    assert found == [("stray.glb", "require-collider")]

@@ -144,8 +144,9 @@ def test_nodes_that_share_a_mesh_get_colliders_that_hold_it_however_they_place_i
     vertices, triangles = solids.together(solids.ell(), (pill()[0] + [9, 0, 0], pill()[1]))
     stretches = [1, 1, 1], [-1.2, 1.2, 1.2], [0.9, 0.9, 0.9], [1, 2, 1]
     matrices = [placement(solids.turn(seed) * stretch, (seed * 99, 0, 0)) for seed, stretch in enumerate(stretches)]
-    model, _ = built(game, "static", *((str(n), (vertices, triangles), matrix) for n, matrix in enumerate(matrices)))
-    assert "mesh" not in kinds(model) and model.collider_gap <= 0.2
+    nodes = [(str(n), (vertices, triangles), matrix) for n, matrix in enumerate(matrices)]
+    model, _ = built(game, "static", *nodes, tolerance=0.8)
+    assert len(model.colliders) > 4 and "mesh" not in kinds(model) and model.collider_gap <= 0.8
     for matrix in matrices:
         assert holds_surface(model, (vertices @ matrix[:3, :3].T + matrix[:3, 3], triangles))
 
@@ -187,11 +188,14 @@ def test_an_awkward_mesh_gets_colliders_of_every_kind(game, name):
         model, _ = built(game, collider, ("Odd", AWKWARD[name]), max_parts=2)
         assert model.colliders and 0 <= model.collider_gap < np.inf
         assert all(min(each.half_extents) > 0 for each in model.colliders if each.type == "box")
+        assert all(each.radius > 0 for each in model.colliders if each.type in ("sphere", "capsule"))
         assert collider == "character" or kinds(model) == ["mesh"] or holds_surface(model, AWKWARD[name])
 
 
-def test_a_node_that_is_scaled_to_nothing_gets_a_box(game):
-    model, _ = built(game, "static", ("Hidden", solids.ell(), placement(np.zeros((3, 3)))))
+@pytest.mark.parametrize("collider", ["static", "dynamic"])
+@pytest.mark.parametrize("offset", [(0, 0, 0), (1, 2, 3)])
+def test_a_node_that_is_scaled_to_nothing_gets_a_box(game, collider, offset):
+    model, _ = built(game, collider, ("Hidden", solids.ell(), placement(np.zeros((3, 3)), offset)))
     assert kinds(model) == ["box"] and min(model.colliders[0].half_extents) > 0
 
 
@@ -223,3 +227,53 @@ def test_the_colliders_of_a_random_prop_hold_it_and_have_no_more_gap_than_is_wri
 def test_a_model_without_triangles_has_an_empty_list(game):
     model, [warning] = built(game, "dynamic", ("Empty", None))
     assert (model.colliders, model.collider_gap, warning[:6]) == ([], 0, "empty:")
+
+
+@pytest.mark.parametrize("mirror", [1, -1], ids=["same diagonals", "other diagonals"])
+def test_a_closed_two_sided_crate_is_one_box(game, mirror):
+    vertices, triangles = solids.box()
+    backs = (vertices, triangles[:, ::-1]) if mirror == 1 else (-vertices, triangles)
+    model, warnings = built(game, "dynamic", ("Crate", solids.together(solids.box(), backs)))
+    assert ([each.half_extents for each in model.colliders], model.collider_gap, warnings) == ([(1, 1, 1)], 0, [])
+
+
+def test_an_open_two_sided_tray_keeps_its_hollow(game):
+    vertices, triangles = solids.box()
+    tray = vertices, triangles[vertices[triangles][:, :, 1].min(axis=1) < 1]
+    model, _ = built(game, "dynamic", ("Tray", solids.together(tray, inside_out(tray))))
+    assert not is_inside(model, [(0, 0, 0)]).any()
+
+
+def test_an_exact_fit_of_a_prop_beats_a_loose_one_of_as_many_colliders(game):
+    model, _ = built(game, "dynamic", ("Stairs", solids.stairs(4, 0.5, 0.5)), tolerance=0.2)
+    assert (kinds(model), model.collider_gap) == (["box"] * 4, 0)
+
+
+def test_the_sidecar_the_warning_and_show_say_where_the_gap_is_largest(game):
+    game.write("l.glb", glb(("Base", solids.box((0, 0, 0), (3, 1, 1))), ("Post", solids.box((0, 1, 0), (1, 4, 1)))))
+    options = "l.glb", "--collider", "box"
+    game.run("build", *options)
+    x, y, z = game.sidecar("l.glb")["collider_gap_at"]
+    assert [game.sidecar("l.glb")["collider_gap"], x] == pytest.approx([2, 3], abs=0.01) and y >= 3
+    assert f" at ({x:g}, {y:g}, {z:g}), near 'Post'" in game.run("show", *options).stdout
+    said = game.run("build", "l.glb", "--collider", "dynamic", "--set", "model.max_parts=1").stderr
+    assert "off it, at ({:g}, {:g}, {:g}), and".format(*game.sidecar("l.glb")["collider_gap_at"]) in said
+
+
+def low_hall():
+    filled = np.ones((20, 3, 20))
+    filled[1:-1, 1, 1:-1] = filled[0, 1, 5] = 0
+    return solids.blocks(filled)[0] * 2, solids.blocks(filled)[1]
+
+
+@pytest.mark.parametrize(("solid", "settings"), [(low_hall(), {}), (solids.crate(), {"max_parts": 2})])
+def test_the_volume_parts_warns_when_it_fills_a_room(game, solid, settings):
+    _, [warning] = built(game, "none", ("Level", solid), volumes=("parts",), **settings)
+    assert warning.startswith("loose-fit: the parts of 'Level' stand up to")
+    accepted = float(warning.rpartition(" = ")[2])
+    assert built(game, "none", ("Level", solid), volumes=("parts",), tolerance=accepted, **settings)[1] == []
+
+
+@pytest.mark.parametrize("solid", [solids.crate(), solids.table(), solids.flat_ell(), solids.ball()])
+def test_the_volume_parts_does_not_warn_when_it_fits(game, solid):
+    assert built(game, "none", ("Prop", solid), volumes=("parts",))[1] == []

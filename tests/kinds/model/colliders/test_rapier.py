@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
+import numpy as np
 import pytest
 import trimesh
 
@@ -13,6 +14,8 @@ from assetproc.files.sources import Sources
 from assetproc.kinds.model.measure import measure_model
 from assetproc.settings.model import ModelSettings
 from tests.conftest import REPOSITORY, needs, npm_package
+from tests.geometry.volumes import solids
+from tests.kinds.model.colliders.building import built, kinds, placement
 
 pytestmark = pytest.mark.engine
 
@@ -60,3 +63,24 @@ def test_every_prop_comes_to_rest_upright_on_the_floor():
     props = [colliders(name, "dynamic") for name in ("table.glb", "tank.glb", "gate.obj", "guard.glb")]
     for prop in rapier("drop", level=colliders("keep.glb", "static"), props=props, start=[0, 0.2, -1]):
         assert prop == {"asleep": True, "height": pytest.approx(0, abs=0.02), "up": pytest.approx(1, abs=1e-3)}
+
+
+def test_a_capsule_walks_over_a_kerb_and_stairs_and_into_a_house_as_it_does_on_the_art(game):
+    steps = solids.stairs(4, 0.25, 1)
+    nodes = [
+        ("Road", solids.road()),
+        ("Yard", solids.box((0, -0.3, 10), (10, 0.15, 30))),
+        ("Up", steps, placement(offset=(1.5, 0.15, 11))),
+        ("Down", steps, placement(np.diag([-1, 1, -1]), (3.5, 0.15, 19))),
+        ("House", solids.house(has_floor=False), placement(offset=(0, 0.15, 21))),
+    ]
+    route = [(2.5, z) for z in np.arange(0.5, 26)]
+    heights = [0] * 7 + [0.15] * 3 + [0.4, 0.65, 0.9, 1.15, 1.15, 0.9, 0.65, 0.4] + [0.15] * 7
+    fitted, art = (built(game, kind, *nodes)[0] for kind in ("static", "mesh"))
+    assert kinds(fitted) == ["box"] * 11 + ["mesh"]
+    on_fitted, on_art = (
+        np.array(rapier("follow", level=msgspec.to_builtins(model.colliders), route=np.array(route).tolist()))
+        for model in (fitted, art)
+    )
+    assert on_fitted == pytest.approx(on_art, abs=0.02)
+    assert on_fitted == pytest.approx(np.insert(route[1:], 1, heights, axis=1), abs=0.02)

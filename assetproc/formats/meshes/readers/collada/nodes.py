@@ -109,7 +109,9 @@ def _node(element: Element, drawn: _Drawn, ids: Ids) -> Node:
             morphs = [*[()] * before, *primitive.morphs, *[()] * after]
             primitives.append(primitive._replace(material=name, morphs=morphs))
         before += len(contents.morph_weights)
-    return Node(element.get("name", ""), local_transform(element), primitives=primitives, morph_weights=weights)
+    node = Node(element.get("name", ""), local_transform(element), primitives=primitives, morph_weights=weights)
+    geometry = ids.find_local(drawn[0][0].get("url", ""), "geometry") if len(drawn) == 1 else None
+    return node if geometry is None else node._replace(mesh_id=geometry, mesh_name=geometry.get("name", ""))
 
 
 def _with_skins(graph: Graph, elements: list[Element], drawn: list[_Drawn]) -> Graph:

@@ -32,9 +32,11 @@ from assetproc.formats.meshes.readers.fbx.takes import Properties, Take, has_mis
 from assetproc.formats.meshes.readers.fbx.transforms import PROPERTIES, Overrides
 from assetproc.geometry.arrays import Floats
 from assetproc.geometry.transforms import composed
+from assetproc.settings.model import ModelSettings
 
 _CONNECTED = 0x8000  # ufbx's flag on a property that takes its value from another
 _GEOMETRIC = ("GeometricTranslation", "GeometricRotation", "GeometricScaling")
+_PART_BY_PROPERTY = {"Lcl Translation": "translation", "Lcl Rotation": "rotation", "Lcl Scaling": "scale"}
 _MISSING_TARGET = "has keys for something that the file lacks, which are passed over"
 
 
@@ -44,17 +46,19 @@ def read_animation(
     nodes: Sequence[Node],
     channels: Mapping[int, Sequence[Any]],
     overrides: Mapping[int, Overrides],
-    globs: Sequence[str],
+    settings: ModelSettings,
 ) -> Animation | None:
-    """Read the takes whose names match the globs. Return None if the file has no animation.
+    """Read the takes that model.clips chooses. Return None if no clip of this file or another can move the nodes.
 
     `takes` maps each ufbx stack to its Take, and `elements` holds the ufbx object for each of `nodes`. `channels` holds
     the ufbx blend channels and `overrides` holds the result of `rest_overrides`, both by node index.
     """
     has_keys = any(_key_count(properties) for take in takes.values() for properties in take.values())
     if not has_keys and not any(map(has_missing_target, takes)):
-        return None  # exporters write an empty take even for a model that never moves
-    chosen = {stack: take for stack, take in takes.items() if is_chosen(stack.name, globs)}
+        takes = {}  # exporters write an empty take even for a model that never moves
+    if not takes and not settings.clips_from:
+        return None
+    chosen = {stack: take for stack, take in takes.items() if is_chosen(stack.name, settings.clips)}
     work = Work()
     work.spend(sum(_key_count(properties) for take in chosen.values() for properties in take.values()))
     linked = {element.element_id for element in elements if _is_linked(element, PROPERTIES)}
@@ -72,7 +76,9 @@ def read_animation(
             for index, group in channels.items()
             if any(map(reader.affects, group))
         }
-        clips.append(reader.clip(node_motions, weights))
+        clips.append(
+            reader.clip(node_motions, {index: reader.parts(elements[index]) for index in node_motions}, weights)
+        )
     # Compute the rest pose now, because ufbx's scene is freed before any clip is measured.
     rest = [transforms.rest_transform(element, overrides.get(index, {})) for index, element in enumerate(elements)]
     names, root = [stack.name for stack in takes], matrix(elements[0].node_to_world)
@@ -111,12 +117,21 @@ class _TakeReader:
         """Return whether the take can change a node or a blend channel."""
         return element.element_id in self._take or element.element_id in self._linked
 
+    def parts(self, node: Any) -> set[str]:
+        """Return the fields of the node's LocalTransform that the take sets."""
+        names = self._take.get(node.element_id, {}).keys() & PROPERTIES
+        has_pivots = any(any(own_value(node, name)) for name in ("RotationPivot", "ScalingPivot", "ScalingOffset"))
+        if has_pivots or names - _PART_BY_PROPERTY.keys() or node.element_id in self._linked:
+            return set(LocalTransform._fields)  # one property then affects several fields
+        return {_PART_BY_PROPERTY[name] for name in names}
+
     def clip(
         self,
         node_motions: dict[int, Callable[[Floats], LocalTransform]],
+        parts: Mapping[int, set[str]],
         weights: Mapping[int, Callable[[Floats], Values]],
     ) -> Clip:
-        """Build the Clip from the results of `node_motion` and `blend_curve`, each by node index."""
+        """Build the Clip from the results of `node_motion`, `parts` and `blend_curve`, each by node index."""
         times = key_times(self._start, self._end, self._curves_read)
         warning = _MISSING_TARGET if has_missing_target(self._stack) else None if self._keyed_curves else NO_KEYS
         name, seconds = self._stack.name, self._end - self._start
@@ -124,7 +139,7 @@ class _TakeReader:
         def placements(intervals: Floats) -> dict[int, LocalTransform]:
             return {index: evaluate(intervals) for index, evaluate in node_motions.items()}
 
-        return Clip(name, seconds, times, node_motions.keys(), placements, weights, self._is_sampled, warning)
+        return Clip(name, seconds, times, parts, placements, weights, self._is_sampled, warning)
 
     def node_motion(self, node: Any, overrides: Overrides) -> Callable[[Floats], LocalTransform]:
         """Return a function that evaluates the node's transform over (2, n) intervals of time."""

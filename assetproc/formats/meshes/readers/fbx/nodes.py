@@ -62,13 +62,14 @@ def _graph(scene: Any, settings: ModelSettings, with_keys: bool) -> Graph | None
         from assetproc.formats.meshes.readers.fbx.transforms import apply_overrides
 
         nodes = apply_overrides(elements, nodes, overrides)
-    graph = Graph(nodes, nodes[0].children, crossed_faces=triangulator.crossed_faces)
+    has_only_clips = not len(scene.meshes) and any(map(take, stacks))
+    graph = Graph(nodes, nodes[0].children, has_only_clips=has_only_clips, crossed_faces=triangulator.crossed_faces)
     if not settings.clips:
         return graph
     from assetproc.formats.meshes.readers.fbx.animation import read_animation
 
     takes = {stack: take(stack) for stack in stacks}
-    return graph._replace(animation=read_animation(takes, elements, nodes, channels, overrides, settings.clips))
+    return graph._replace(animation=read_animation(takes, elements, nodes, channels, overrides, settings))
 
 
 def _nodes(
@@ -79,7 +80,8 @@ def _nodes(
     nodes, channels = [], {}
     geometries = 0
     for index, element in enumerate(elements):
-        by_slot, own_channels = read_mesh(owned(element.mesh))
+        mesh = owned(element.mesh)
+        by_slot, own_channels = read_mesh(mesh)
         check_limit(geometries := geometries + len(by_slot), MAX_GEOMETRIES, "geometries")
         # Nodes that share a mesh can each have their own materials.
         materials = dict(enumerate(owned(material).name for material in element.materials))
@@ -91,6 +93,8 @@ def _nodes(
             [channel.weight for channel in own_channels],
             geometric=matrix(element.geometry_to_node) if element.has_geometry_transform else IDENTITY,
             is_absolute=True,
+            mesh_id=mesh.typed_id if mesh else None,
+            mesh_name=mesh.name if mesh else "",
         )
         nodes.append(node)
         if own_channels:

@@ -33,7 +33,7 @@ from assetproc.formats.meshes.readers.gltf import document as gltf
 from assetproc.formats.meshes.readers.gltf.accessors import Accessors
 from assetproc.formats.meshes.readers.gltf.channels import moving_samplers, read_curves, select_curves
 from assetproc.geometry.arrays import Floats
-from assetproc.geometry.transforms import decomposed
+from assetproc.geometry.transforms import composed, decomposed
 
 _MOTION_BY_PATH: dict[str, Callable[[Values], Motion]] = {
     "translation": motions.vector,
@@ -81,7 +81,7 @@ class _Reader:
 
     def rest(self, index: int) -> LocalTransform:
         """Return a node's transform when no clip moves it."""
-        if self._document.nodes[index].has_matrix():  # a matrix may hold a shear, so it is not decomposed
+        if self._document.nodes[index].has_matrix() and _is_sheared(self._nodes[index].transform):
             matrix = constant_world(self._nodes[index].transform)
             return LocalTransform(matrix.origin, matrix.linear, motions.ONE)
         return self._constant_transform(index, {})
@@ -125,7 +125,7 @@ class _Reader:
             name,
             end,
             key_times(start, end, [*weights.values(), *(track.curves for track in tracks)]),
-            constants.keys(),
+            {index: samplers[index].keys() - {"weights"} for index in constants},
             partial(_evaluate_tracks, defaults, tracks),
             {index: curve.over for index, curve in weights.items()},
             warning=warning if ends else NO_KEYS,
@@ -148,6 +148,13 @@ class _Reader:
         if node.has_matrix():  # the specification forbids animating such a node, but engines decompose its matrix
             parts = dict(zip(_MOTION_BY_PATH, map(tuple, decomposed(self._nodes[index].transform)), strict=True))
         return LocalTransform(*(self._constant(path, overrides.get(path, values)) for path, values in parts.items()))
+
+
+def _is_sheared(matrix: Floats) -> bool:
+    """Return whether a (4, 4) matrix is more than a translation, a rotation and a scale."""
+    with np.errstate(all="ignore"):
+        rebuilt = composed(*decomposed(matrix[None]))[0]
+    return not np.allclose(rebuilt[:3, :3], matrix[:3, :3], rtol=0, atol=1e-6 * np.abs(matrix[:3, :3]).max())
 
 
 def _evaluate_tracks(

@@ -46,6 +46,10 @@ class Extensions(_Object):
     instancing: Instancing | None = field(name="EXT_mesh_gpu_instancing", default=None)
     meshopt: MeshoptView | None = field(name="EXT_meshopt_compression", default=None)
     khr_meshopt: MeshoptView | None = field(name="KHR_meshopt_compression", default=None)
+    # These are validated only when colliders are requested.
+    omi_body: Any = field(name="OMI_physics_body", default=None)
+    omi_shape: Any = field(name="OMI_physics_shape", default=None)
+    khr_body: Any = field(name="KHR_physics_rigid_bodies", default=None)
 
 
 class BufferView(_Object):
@@ -91,6 +95,7 @@ class Primitive(_Object):
 
 
 class Mesh(_Object):
+    name: Any = None
     primitives: Sequence[Primitive] = ()
     weights: list[float] | None = None
 
@@ -169,6 +174,7 @@ class Document(_Object):
     buffer_views: Sequence[BufferView] = ()
     buffers: Sequence[Buffer] = ()
     animations: Any = None  # validated only when clips are requested, so that a bad clip breaks nothing else
+    extensions: Any = None
     extensions_required: Sequence[str] = ()
 
 

@@ -50,16 +50,31 @@ def read(sources: Sources, settings: ModelSettings) -> Graph:
         ]
 
     is_skinned = False
-    for index, mesh in _drawn_meshes([instance.node for instance in walk(nodes, roots)], accessors).items():
+    in_scene = [instance.node for instance in walk(nodes, roots)]
+    for index, mesh in _drawn_meshes(in_scene, accessors).items():
         node = document.nodes[index]
         weights = _morph_weights(document, mesh, node.weights) if with_deformers else ()
         morphs = tuple([is_animated or weight != 0 for weight in weights])
         drawn = primitives(mesh, node.skin if with_deformers else None, morphs)
         is_skinned = is_skinned or any(primitive.skin for primitive in drawn)
         name, transform, children = nodes[index][:3]
-        nodes[index] = Node(name, transform, children, drawn, weights, deform.instance_matrices(node, accessors))
+        copies, mesh_name = deform.instance_matrices(node, accessors), str(document.meshes[mesh].name or "")
+        nodes[index] = Node(name, transform, children, drawn, weights, copies, mesh_id=mesh, mesh_name=mesh_name)
+    if settings.authored and settings.collider_kinds & {"static", "dynamic"}:
+        from assetproc.formats.meshes.readers.gltf.physics import PhysicsReader
+
+        def collision_mesh(mesh: int) -> list[Primitive]:
+            sizes = [declared_size(each, accessors) for each in item(document.meshes, mesh, "mesh").primitives]
+            check_limit(sum(sizes), MAX_VERTICES, "vertices in its physics shapes")
+            return [Primitive(None, vertices, surface.triangles) for surface, vertices in surfaces(mesh)]
+
+        reader = PhysicsReader(document, nodes, collision_mesh)
+        for index in dict.fromkeys(in_scene):
+            if shapes := list(reader.shapes(index)):
+                nodes[index] = nodes[index]._replace(physics_shapes=shapes)
     hidden_roots = sorted({*_parentless(nodes)} - {*roots}) if is_skinned else ()
-    graph = Graph(nodes, roots, hidden_roots, poses=("posed", "bind"))
+    has_only_clips = bool(document.animations) and not document.meshes
+    graph = Graph(nodes, roots, hidden_roots, poses=("posed", "bind"), has_only_clips=has_only_clips)
     if not settings.clips:
         return graph
     from assetproc.formats.meshes.readers.gltf.animation import read_animation

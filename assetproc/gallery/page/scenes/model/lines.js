@@ -4,6 +4,7 @@ const HIDDEN_OPACITY = 0.22;
 const SAMPLE_SPACING = 3; // An edge is tested against the depth buffer once in this many pixels.
 const MAX_SAMPLES = 1000;
 const MANY_EDGES = 1500; // With more edges than this, the lines are thinner and the hidden ones are left out.
+const SENSOR_DASHES = [4, 8]; // In pixels. The breaks are long, so that two edges that overlap do not fill them.
 const AXIS_COLORS = { x: "#ff7878", y: "#82dc82", z: "#78aaff" };
 const AXIS_LENGTH = 22; // In pixels.
 
@@ -12,7 +13,8 @@ function drawEdges(context, viewport, shapes, meshBuffer) {
   const areMany = shapes.reduce((count, { edges }) => count + edges.length / 6, 0) > MANY_EDGES;
   const bias = DEPTH_BIAS * viewport.scale + DEPTH_STEP;
   context.lineWidth = areMany ? 1 : 1.5;
-  for (const { edges, capsule, color } of shapes) {
+  for (const { edges, capsule, color, isSensor } of shapes) {
+    context.setLineDash(isSensor ? SENSOR_DASHES : []);
     const points = project(edges, viewport);
     const paths = { visible: new Path2D(), hidden: new Path2D() };
     for (let at = 0; at < points.length; at += 6) traceEdge(points.subarray(at, at + 6), meshBuffer, bias, paths);
@@ -22,6 +24,7 @@ function drawEdges(context, viewport, shapes, meshBuffer) {
     context.strokeStyle = cssColor(color);
     context.stroke(paths.visible);
   }
+  context.setLineDash([]);
 }
 
 // Outlines one shape in white, including the parts that the model hides.

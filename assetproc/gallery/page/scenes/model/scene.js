@@ -11,7 +11,7 @@ function decodeLayer({ isLabelled, ...layer }, layerIndex) {
     const triangles = capsule && shape.hasFaces ? capsuleTriangles(capsule, sides) : decodeFloats(shape.triangles);
     const edges = decodeFloats(shape.edges);
     const radius = capsule ? radiusOf(capsule.ends.flat()) + capsule.radius : radiusOf(edges);
-    return { ...shape, capsule, triangles, edges, radius, id: `${layerIndex} ${index}`, isLabelled };
+    return { ...shape, capsule, triangles, edges, radius, id: `${layerIndex} ${index}`, isLabelled: isLabelled || shape.isSensor };
   });
   return { ...layer, shapes };
 }

@@ -63,12 +63,12 @@ def two_settings(make, common, one, other):
     return from_empty_cache(source, common, one), from_empty_cache(source, common, other)
 
 
-def with_frame_rules(larger):
+def with_frame_rules(larger, glob):
     """Build a sheet in which each frame has a rule of its own, which names it by a glob."""
 
     def built(count):
         name = made(f"assets-{count}", partial(inputs.sheet, count=count))
-        rule = '[[rule]]\nmatch = "sheet.png"\nframes = ["s*_{}"]\nsprite.friction = 0.5\n'
+        rule = f'[[rule]]\nmatch = "sheet.png"\nframes = ["{glob}"]\nsprite.friction = 0.5\n'
         Path(name, "assetproc.toml").write_text("sprite.grid = [16, 16]\n" + "".join(map(rule.format, range(count))))
         return from_empty_cache(name)
 
@@ -178,7 +178,8 @@ ROWS = {
         ),
         {"CPU": 1},
     ),
-    "6,000 frames and rules / a tenth as many": (partial(with_frame_rules, 6000), {"CPU": 15}),
+    "6,000 frames and s*_N rules / a tenth": (partial(with_frame_rules, 6000, "s*_{}"), {"CPU": 15}),
+    "6,000 frames and sheet_N* rules / a tenth": (partial(with_frame_rules, 6000, "sheet_{}*"), {"CPU": 15}),
     "Showing 16,384 frames / their build": (partial(showing, 16_384), {"wall": 1.5}),
     "A map of a million cells / pytmx": (
         partial(against, PYTMX, partial(inputs.level, count=10**6)),

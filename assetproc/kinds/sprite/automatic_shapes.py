@@ -85,7 +85,7 @@ def use_collision_as_own_shape(fitted: list[dict[str | None, Shape]], settings: 
         for name, shape in shapes.items()
         if name and shape.polygons and is_named_as_body(name)
     }
-    for shapes, (of_frame, _) in zip(fitted, settings, strict=False):
+    for shapes, of_frame in zip(fitted, (each.settings for each in settings), strict=False):
         own = of_frame[None]
         names = [
             name

@@ -27,7 +27,7 @@ from assetproc.kinds.sprite.fitting.shape_sources import ShapeSources
 from assetproc.kinds.sprite.fitting.warnings import Warnings, check_settings_took_effect
 from assetproc.kinds.sprite.frames import Frames, cut_frames, open_sprite
 from assetproc.kinds.sprite.layout import Uncut
-from assetproc.kinds.sprite.shape_rules import FrameShapes, Names, check_work, shapes_by_frame
+from assetproc.kinds.sprite.shape_rules import FrameShapes, Names, check_shape_limits, shapes_by_frame
 from assetproc.kinds.sprite.sheet_warnings import layout_warning
 from assetproc.settings.sprite import SpriteSettings
 from assetproc.sidecar.base import FORMAT_VERSION
@@ -129,9 +129,7 @@ def _queue_one(cut: _Cut, shared: SharedShapes, queue: ShapeQueue) -> _Member:
     image, frames, cells, shapes, warnings = cut
     sources, settings, tags = image.sources, image.settings, frames.layout.tags
     has_shared_origins = (
-        settings.steady != "frame"
-        or settings.method == "character"
-        or any(each.settings != {None: settings} for each in shapes)
+        settings.steady != "frame" or settings.method == "character" or not all(each.is_default for each in shapes)
     )
 
     def origin(cell: Cell) -> Point:
@@ -193,7 +191,7 @@ def _shapes_of(image: Frames, cells: list[Cell], settings: SpriteSettings, warni
     # In Aseprite's JSON the other slices stay slices, which exports turn into sensors.
     automatic, clashes = automatic_rules(layers, slices if aseprite else filter(is_named_as_body, slices))
     rules = [*automatic, *stated]
-    check_work(rules, len(cells), math.prod(image.decoded.size) * image.decoded.picture_count)
+    check_shape_limits(rules, len(cells), math.prod(image.decoded.size) * image.decoded.picture_count)
     names = [cell.name for cell in cells]
     shapes, unmatched = shapes_by_frame(settings, rules, Names(names, image.layout.tags or [], layers, slices))
     warnings.found += clashes + misspelt_shapes(automatic, stated) + unmatched

@@ -33,6 +33,16 @@ def _own_source() -> Iterator[bytes]:
         with open(f"{package}-{assetproc.__version__}.dist-info/RECORD", "rb") as record:
             yield from sorted(line for line in record if line.startswith(b"assetproc/") and b".py," in line)
     except OSError:
-        for name in sorted(glob("**/*.py", root_dir=package, recursive=True)):
-            with open(os.path.join(package, name), "rb", buffering=0) as file:
+        for path in sorted(_python_files(package)):
+            with open(path, "rb", buffering=0) as file:
                 yield file.readall()
+
+
+def _python_files(folder: str) -> Iterator[str]:
+    """Yield the .py files below the folder. A recursive glob would also list each __pycache__, and every folder twice."""
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.endswith(".py") and not entry.name.startswith("."):
+                yield entry.path
+            elif entry.name != "__pycache__" and entry.is_dir():
+                yield from _python_files(entry.path)

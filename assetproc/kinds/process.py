@@ -13,10 +13,8 @@ from assetproc.kinds import KINDS, kind_of
 from assetproc.kinds.jobs import AssetSpec, BatchStep, Job, OpenJob, Result
 from assetproc.sidecar.codec import Format, encode
 
-MAX_RECORD_BYTES = 2**28  # This counts msgpack. Once Python has loaded a record, it takes about ten times as much.
+MAX_RECORD_BYTES = 2**28  # This is a record's size as msgpack. Loaded in Python, it takes about ten times as much.
 OUT_OF_MEMORY = error(Code.TOO_LARGE, "there is not enough memory for it; split it, or use fewer --jobs")
-
-decode_result = msgspec.msgpack.Decoder(Result).decode
 
 
 class Task(NamedTuple):
@@ -42,6 +40,10 @@ class _Work(Struct, gc=False):
     sources: list[Sources]
     value: Any  # This is what the last step returned.
     error: Diagnostic | None = None
+
+
+def decode_result(data: bytes) -> Result:
+    return msgspec.msgpack.decode(data, type=Result)
 
 
 def steps_of(task: Task) -> tuple[Callable[[Any], Any], ...]:
@@ -83,8 +85,8 @@ def _attempt(step: Callable[[Any], Any], work: _Work) -> _Work:
     if work.error is None:
         try:
             work.value = step(work.value)
-        except AssetError as fault:
-            work.value, work.error = None, error(fault.code, str(fault), fault.path)
+        except AssetError as failure:
+            work.value, work.error = None, error(failure.code, str(failure), failure.path)
         except MemoryError:
             work.value, work.error = None, OUT_OF_MEMORY
     return work

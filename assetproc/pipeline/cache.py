@@ -1,4 +1,4 @@
-"""Remembers each job's last results with everything that they were made from, and tells whether they still hold."""
+"""Records each job's last results with everything that they were made from, and tells whether they are up to date."""
 
 import hashlib
 import os
@@ -23,16 +23,18 @@ class MemberEntry(Struct, array_like=True, gc=False):
 
 
 class Entry(Struct, array_like=True, gc=False):
+    """One job's results. The first three fields are digests of what they were made from, apart from files."""
+
     installation: bytes
     settings: bytes
     context: bytes
-    inputs: bytes  # One digest of the three above and of the input files. It ties an output to this entry.
+    inputs: bytes  # This is one digest of the three above and of the input files. It ties an output to this entry.
     members: list[MemberEntry]
 
 
 def new_entry(job: Job, answers: Sequence[Encoded]) -> Entry:
     keys = installation_digest(), _settings_digest(job), _context_digest(job)
-    files = (part for answer in answers for file in answer.input_files for part in (file.reference, file.digest))
+    files = [part for answer in answers for file in answer.input_files for part in (file.reference, file.digest)]
     members = [MemberEntry(answer.input_files, answer.diagnostics, answer.result or b"") for answer in answers]
     return Entry(*keys, _short_digest(b"\0".join([*keys, *files])), members)
 
@@ -47,9 +49,10 @@ def why_outdated(entry: Entry, job: Job) -> tuple[str | None, bool]:
         return "its settings changed", False
 
     restamped = False
-    for spec, member in zip(job.members, entry.members, strict=True):
+    for number, member in enumerate(entry.members):
+        asset_path = job.members[number].path
         for index, file in enumerate(member.input_files):
-            path = os.path.join(os.path.dirname(spec.path), os.fsdecode(file.reference)) if index else spec.path
+            path = os.path.join(os.path.dirname(asset_path), os.fsdecode(file.reference)) if index else asset_path
             try:
                 now = stamp(path, os.stat(path))
                 if now != file.stamp:
@@ -57,8 +60,8 @@ def why_outdated(entry: Entry, job: Job) -> tuple[str | None, bool]:
                     file.stamp, restamped = settled(now), True
                     if now[0] != file.size or digest(path) != file.digest:
                         return f"{path} changed", False
-            except (OSError, ValueError) as fault:
-                if file.size < 0 and isinstance(fault, FileNotFoundError):
+            except (OSError, ValueError) as error:
+                if file.size < 0 and isinstance(error, FileNotFoundError):
                     continue  # The file was missing then too, as a map's tileset may be.
                 return f"{path} cannot be read", False
     return None, restamped

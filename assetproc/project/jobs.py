@@ -27,7 +27,8 @@ def assets_in(
     for name, kind in kinds.items():
         path, uses = prefix + name, index.uses_of(prefix, name)
         # The commonest use comes last, so that its settings win.
-        settings = settings_of(name, tuple([each for stated in reversed(uses) for each in stated.use.settings]))
+        defaults = tuple([each for stated in reversed(uses) for each in stated.use.settings]) if uses else ()
+        settings = settings_of(name, defaults)
         suffixes = sidecars + kind.extra_outputs(settings) if settings.sidecar else ()
         job = Job((kind.specify(prefix, name, settings, index),))
         asset = Asset(path, name, place, kind, settings, suffixes, job, 0, uses, index.damaged_files_of(path))

@@ -30,7 +30,7 @@ def _specify(prefix: str, name: str, settings: Settings, index: Referrers) -> As
         atlases = (relative_prefix(folder, os.path.realpath(prefix or ".")) + atlas,)
 
     stated = index.uses_of(prefix, name)
-    uses = tuple([each.use for each in stated])
+    uses = tuple([each.use for each in stated]) if stated else ()
     if stated and sprite.atlas == "none":  # A tileset beside the image is an atlas file and a project file at once.
         refused = set(index.atlases_of(prefix, name))
         uses = tuple(

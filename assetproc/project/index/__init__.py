@@ -94,7 +94,7 @@ class Index:
         """Return the kind of each of the folder's named files that is an asset."""
         kinds = {name: checked_kind(prefix, name) for name in names}
         maps = self.maps_in(prefix) if kinds else {}
-        kinds.update({name: None if maps[name] is None else kind_of(name) for name in maps.keys() & kinds.keys()})
+        kinds.update({name: None if maps[name] is None else kind_of(name) for name in maps if name in kinds})
         return {name: kind for name, kind in kinds.items() if kind}
 
     def files_matching(self, prefix: str, globs: Sequence[str]) -> list[str]:
@@ -107,11 +107,11 @@ class Index:
             self._matches[prefix, globs] = sorted(path for path in found if not source_of(path.rpartition("/")[2]))
         return self._matches[prefix, globs]
 
-    def uses_of(self, prefix: str, name: str) -> list[StatedUse]:
+    def uses_of(self, prefix: str, name: str) -> Sequence[StatedUse]:
         """Return the ways in which the game's project files use the asset, the commonest first."""
         if prefix not in self._uses:
             self._uses[prefix] = self._find_uses(prefix)
-        return self._uses[prefix].get(name, [])
+        return self._uses[prefix].get(name, ())
 
     def _find_uses(self, prefix: str) -> dict[str, list[StatedUse]]:
         found: dict[str, list[StatedUse]] = defaultdict(list)
@@ -152,9 +152,11 @@ class Index:
             if self._project.not_excluded(folder, [name])
         ]
 
-    def damaged_files_of(self, path: str) -> list[Diagnostic]:
+    def damaged_files_of(self, path: str) -> Sequence[Diagnostic]:
         """Return the warnings for the damaged project files that seem to use the asset."""
-        suspects = self._mentions.get(folded_name(os.path.basename(path)), ()) if self._mentions else ()
+        if not self._mentions:
+            return ()
+        suspects = self._mentions.get(folded_name(os.path.basename(path)), ())
         return list({found: 0 for end, found in suspects if path_key(path).replace(os.sep, "/").endswith(f"/{end}")})
 
     @cached_property

@@ -26,10 +26,10 @@ class InlineWorker:
             answers = list(run_batch(steps_of, items, lambda _: None))
         yield pickle.loads(pickle.dumps(answers))
 
-    def item_in_hand(self):
+    def current_item(self):
         return IDLE
 
-    def dismiss(self):
+    def close(self):
         pass
 
 

@@ -44,7 +44,7 @@ def check(request: Request, progress: Progress, sidecars: bool) -> Outcome:
         found += [with_remedy(diagnostic, plan.linked) for diagnostic in unwanted]
         for suffix in asset.suffixes:
             if mismatch := find_mismatch(measured, suffix, stamps):
-                found.append(error(mismatch.code, f"{asset.output(suffix)} {mismatch.fault}; {mismatch.remedy}"))
+                found.append(error(mismatch.code, f"{asset.output(suffix)} {mismatch.problem}; {mismatch.remedy}"))
         return found
 
     if sidecars:

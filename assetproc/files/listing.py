@@ -20,7 +20,7 @@ _DOTNET_OUTPUTS = ("bin", "obj")
 class Folder(Struct):
     """The names in one folder. Names that start with a dot are left out, except for our temporary files."""
 
-    prefix: str  # The folder's path as the user typed it, ready for a file name to be added.
+    prefix: str  # This is the folder's path as the user typed it, ready for a file name to be added.
     linked: bool = False  # The folder was reached through a link, so nothing in it may be deleted.
     files: list[str] = []
     folders: list[str] = []

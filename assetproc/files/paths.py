@@ -1,4 +1,7 @@
-"""Paths are plain strings, since with 10,000 assets pathlib would cost more than the rest of a run."""
+"""Works on paths as plain strings, since with 10,000 assets pathlib would cost more than the rest of a run.
+
+A *prefix* is a folder's path that is ready for a file name to be added, such as "art/", or "" for the current folder.
+"""
 
 import os
 
@@ -11,7 +14,7 @@ def prefix_of(folder: str) -> str:
 
 
 def relative_path(path: str, base: str) -> str | None:
-    """The path from the base, with forward slashes, if it lies there: as it is spelt, or once links are resolved."""
+    """Return the path from `base` with forward slashes, or None if it lies outside even once links are resolved."""
     for resolve in (os.path.abspath, os.path.realpath):
         inner, outer = prefix_of(resolve(path)), prefix_of(resolve(base))
         if os.path.normcase(inner).startswith(os.path.normcase(outer)):
@@ -20,12 +23,12 @@ def relative_path(path: str, base: str) -> str | None:
 
 
 def relative_prefix(folder: str, base: str, follow_links: bool = True) -> str:
-    """The folder's path from the base, with forward slashes, ready for a name. It may climb out with '..'."""
+    """Return the folder's prefix from `base`, with forward slashes. It starts with '..' if the folder is outside."""
     relative = relative_path(folder or ".", base) if follow_links else None
     if relative is None:
         try:
             relative = os.path.relpath(folder or ".", base).replace(os.sep, "/")
-        except ValueError:  # on another drive
+        except ValueError:  # The folder is on another drive.
             relative = os.path.abspath(folder).replace(os.sep, "/")
     return "" if relative in ("", ".") else relative + "/"
 
@@ -40,7 +43,7 @@ def is_gone(path: str) -> bool:
 
 
 def spelling_on_disk(folder: str, path: str) -> str:
-    """Return a path from the folder as the disk spells it, if it leads nowhere as it is written.
+    """Return a path from the folder, with its letter case corrected if it does not exist as it is written.
 
     A file that was saved on Windows or macOS may name another in any letter case.
     """
@@ -53,15 +56,15 @@ def spelling_on_disk(folder: str, path: str) -> str:
 
 
 class DiskSpelling:
-    """Windows and macOS open a name typed in any letter case, but an output must not depend on the typing."""
+    """Corrects the case of typed paths. Windows and macOS accept any case, but outputs must not depend on it."""
 
     def __init__(self) -> None:
         self._listings: dict[str, tuple[set[str], dict[str, str]]] = {}
 
     def of(self, path: str) -> str:
-        """The path, with each name as its folder lists it."""
+        """Return the path with each name spelt as its folder lists it."""
         if not os.path.isabs(path) and self._respelt(here := os.getcwd()) != here:
-            path = os.path.abspath(path)  # Windows keeps the current folder as it was typed, too
+            path = os.path.abspath(path)  # Windows also keeps the current folder as it was typed.
         return self._respelt(path)
 
     def _respelt(self, path: str) -> str:
@@ -71,7 +74,7 @@ class DiskSpelling:
         return self._respelt(folder) + path[len(folder) : len(path) - len(name)] + self._listed(folder, name)
 
     def _listed(self, folder: str, name: str) -> str:
-        if not os.path.lexists(os.path.join(folder, name.swapcase())):  # the disk minds the case
+        if not os.path.lexists(os.path.join(folder, name.swapcase())):  # The disk is case-sensitive.
             return name
         if folder not in self._listings:
             try:
@@ -84,7 +87,7 @@ class DiskSpelling:
 
 
 def expand_path(typed: str) -> list[str]:
-    """The files that a PATH stands for. Windows shells leave ~ and wildcards to the program."""
+    """Return the files that a PATH argument stands for. Windows shells leave ~ and wildcards to the program."""
     if os.path.lexists(typed):
         return [typed]
     path = os.path.expanduser(typed)
@@ -92,7 +95,7 @@ def expand_path(typed: str) -> list[str]:
         return [path]
     from glob import glob
 
-    # There a bracket is a plain character, as in 'pack [free]'.
+    # On Windows a bracket is a plain character, as in 'pack [free]', so that reading is tried first.
     matches = glob(path.replace("[", "[[]"), recursive=True) or glob(path, recursive=True)
     if not matches:
         raise UsageError(f"{typed}: no such file or folder; check the path")

@@ -15,8 +15,8 @@ class AssetSpec(Struct, frozen=True, gc=False):
     """One asset, with everything that decides its record apart from the contents of files."""
 
     path: str
-    settings: Any  # The table of settings for the asset's kind, such as SpriteSettings.
-    atlases: tuple[str, ...] = ()  # The atlas files that may belong to an image, by their paths from its folder.
+    settings: Any  # This is the table of settings for the asset's kind, such as SpriteSettings.
+    atlases: tuple[str, ...] = ()  # These atlas files may belong to an image. The paths start from its folder.
     uses: tuple[Use, ...] = ()  # These are the ways in which the game's project uses an image, the commonest first.
     may_guess: bool = True  # An image that nothing else cuts may be cut on a confident guess.
 
@@ -39,7 +39,7 @@ class OpenJob(NamedTuple):
 class BatchStep(Struct, frozen=True):
     """A step that is quicker when it takes the values of many jobs at once. Call it to take a single job's.
 
-    If `run` raises an error, it is run again for each value alone. So it must leave the values fit for that.
+    If `run` raises an error, it is run again for each value alone. So a failed run must not change the values.
     """
 
     run: Callable[[list[Any]], list[Any]]
@@ -49,7 +49,7 @@ class BatchStep(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True, array_like=True, gc=False):
-    """What measuring one member gave."""
+    """The result of measuring one member."""
 
     record: Sidecar | None  # This is None if the asset failed.
     diagnostics: list[Diagnostic]

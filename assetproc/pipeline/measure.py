@@ -18,11 +18,13 @@ from assetproc.sidecar.records import Sidecar
 
 
 class Measured(Struct, gc=False):
+    """One asset's result. The record is decoded only if something asks for it."""
+
     asset: Asset
     diagnostics: list[Diagnostic]
     members: Sequence[MemberEntry | Encoded]  # There is one for each member of the asset's job.
-    inputs: bytes  # A digest of everything that the record was made from. It is empty if the asset failed.
-    reason: str | None = None  # Why the asset was measured in this run, or None if it came from the cache.
+    inputs: bytes  # This is a digest of all that the record was made from. It is empty if the asset failed.
+    reason: str | None = None  # This says why the asset was measured. It is None if it came from the cache.
     _sidecars: dict[Format, bytes] = {}
     _result: Result | None = None
     was_written: bool = False  # One of its outputs was written in this run.
@@ -105,7 +107,7 @@ def _measure_in_workers(
             if isinstance(answers, Crash):
                 yield from (Measured(asset, [crash_diagnostic(answers)], [], b"", reason) for asset in assets)
                 continue
-            # A failure is not cached, because its cause may pass, as a lack of memory does.
+            # A failure is not cached, because its cause may be temporary, such as a lack of memory.
             entry = new_entry(job, answers) if all(answer.result for answer in answers) else None
             if entry:
                 cache.put(job.members[0].path, entry)

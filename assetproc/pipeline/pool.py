@@ -1,7 +1,7 @@
-"""Runs a function over many items in worker processes, so that a native library's crash costs one item.
+"""Takes many items through their steps in worker processes, so that a native library's crash costs only one item.
 
-Workers are plain child interpreters on pipes, alike on every system. Unlike multiprocessing they never import
-the caller's main script, so the library works from a script with no __main__ guard.
+A worker is a plain child interpreter that is connected by pipes, in the same way on every system. Unlike
+multiprocessing, it never imports the caller's main script, so the library works from a script with no __main__ guard.
 """
 
 import contextlib
@@ -39,9 +39,9 @@ def in_workers(
     progress: Progress,
     slow_seconds: float = 60,
 ) -> Generator[tuple[int, Any]]:
-    """Each item's index and answer, as they finish. Close the iterator to end the workers early.
+    """Yield each item's index and answer as it finishes. Close the generator to stop the workers early.
 
-    An item that takes `slow_seconds`, or is unfinished at an early end, is named to `progress` by its path.
+    `progress` is told the path of an item that takes `slow_seconds`, or that a worker is busy with when it is stopped.
     """
     if not items:
         return
@@ -49,8 +49,8 @@ def in_workers(
     batches = deque(_batches(len(items), count))
     finished: SimpleQueue[list[tuple[int, Any]] | Exception] = SimpleQueue()
     workers = [_Worker(steps_of, items) for _ in range(count)]
-    in_hand: dict[int, float] = {}  # by item, when it was first seen so
-    named: set[int] = set()
+    busy_since: dict[int, float] = {}  # This has the time at which each current item was first seen in a worker.
+    reported: set[int] = set()
     done = 0
     try:
         progress.advance(0, len(items))
@@ -58,22 +58,22 @@ def in_workers(
             threading.Thread(target=_feed, args=(worker, batches, finished), daemon=True).start()
         while done < len(items):
             now = time.monotonic()
-            in_hand = {index: in_hand.get(index, now) for index in _in_hand(workers)}
-            for index in in_hand.keys() - named:
-                if now - in_hand[index] >= slow_seconds:
-                    named.add(index)
-                    progress.alert(paths[index], f"still at work on this after {slow_seconds:g} seconds")
+            busy_since = {index: busy_since.get(index, now) for index in _current_items(workers)}
+            for index in busy_since.keys() - reported:
+                if now - busy_since[index] >= slow_seconds:
+                    reported.add(index)
+                    progress.alert(paths[index], f"still working on this after {slow_seconds:g} seconds")
             for answer in _wait_for(finished):
                 done += 1
                 progress.advance(done, len(items))
                 yield answer
     finally:
-        unfinished = _in_hand(workers) if done < len(items) else []
+        unfinished = _current_items(workers) if done < len(items) else []
         batches.clear()
         for worker in workers:
-            worker.dismiss()
+            worker.close()
         for index in unfinished:
-            progress.alert(paths[index], "stopped while at work on this")
+            progress.alert(paths[index], "stopped while working on this")
 
 
 def crash_diagnostic(crash: Crash) -> Diagnostic:
@@ -90,11 +90,11 @@ class _Worker:
         self._steps_of, self._items = steps_of, items
         self._process: subprocess.Popen[bytes] | None = None
         self._slot: mmap.mmap | None = None
-        self._dismissed = False
+        self._is_closed = False
         self._lock = threading.Lock()
 
     def answers(self, batch: Sequence[int]) -> Iterator[list[tuple[int, Any]]]:
-        """Items' indices with their answers, as the worker sends them."""
+        """Yield lists of the items' indices and answers, as the worker sends them."""
         is_fresh_single = self._process is None and len(batch) == 1
         try:
             process = self._running()
@@ -106,45 +106,46 @@ class _Worker:
                 answered = {index for index, _ in answers}
                 batch = [index for index in batch if index not in answered]
                 yield answers
-        except (OSError, EOFError, ValueError, MemoryError, pickle.UnpicklingError) as fault:
+        except (OSError, EOFError, ValueError, MemoryError, pickle.UnpicklingError) as failure:
             status = self._stop()
             if is_fresh_single:
-                yield [(batch[0], Crash(_cause(fault, status)))]
+                yield [(batch[0], Crash(_cause(failure, status)))]
                 return
-            # An earlier item may have done the damage, so only one that crashes a fresh worker takes the blame.
+            # An earlier item may have caused the crash, so an item is blamed only if it crashes a fresh worker alone.
             for index in batch:
                 yield from self.answers([index])
 
-    def item_in_hand(self) -> int:
+    def current_item(self) -> int:
         slot = self._slot
         return SLOT.unpack_from(slot)[0] if slot else IDLE
 
-    def dismiss(self) -> None:
-        self._dismissed = True
+    def close(self) -> None:
+        """Stop the process for good."""
+        self._is_closed = True
         self._stop()
 
     def _running(self) -> subprocess.Popen[bytes]:
         with self._lock:
-            if self._dismissed:
+            if self._is_closed:
                 raise InterruptedError
             if self._process is None:
                 self._process, self._slot = _start_process()
             return self._process
 
     def _stop(self) -> int | None:
-        """Gives the exit status, if there was a process."""
+        """Stop the process, if there is one, and return its exit status."""
         with self._lock:
             process, self._process, self._slot = self._process, None, None
         if process is None:
             return None
-        process.kill()  # it holds nothing that needs saving
-        with contextlib.suppress(OSError), process:
+        process.kill()  # It holds nothing that needs saving.
+        with contextlib.suppress(OSError), process:  # Leaving this block closes the pipes.
             pass
         return process.wait()
 
 
 def _start_process() -> tuple[subprocess.Popen[bytes], mmap.mmap]:
-    """Also gives the memory in which it shows the item in hand, which is far cheaper than a message for each."""
+    """Return a worker and its progress slot. Shared memory is far cheaper than a message for each item."""
     with tempfile.TemporaryFile(buffering=0) as shared:
         shared.write(SLOT.pack(IDLE))
         slot = mmap.mmap(shared.fileno(), SLOT.size)
@@ -153,36 +154,37 @@ def _start_process() -> tuple[subprocess.Popen[bytes], mmap.mmap]:
             [sys.executable, "-P", "-c", "from assetproc.pipeline.worker import serve; serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=shared,  # the one further file that a child inherits on every system
+            stderr=shared,  # Only the three standard streams are inherited on every system.
             env=os.environ | _ONE_THREAD | {"PYTHONPATH": _import_path(), "PYTHONUTF8": str(sys.flags.utf8_mode)},
         )
     return process, slot
 
 
-def _in_hand(workers: list[_Worker]) -> list[int]:
-    return [index for worker in workers if (index := worker.item_in_hand()) != IDLE]
+def _current_items(workers: list[_Worker]) -> list[int]:
+    return [index for worker in workers if (index := worker.current_item()) != IDLE]
 
 
 def _feed(worker: _Worker, batches: deque[range], finished: SimpleQueue[list[tuple[int, Any]] | Exception]) -> None:
+    """Keep one worker busy until no batch is left. Each worker has a thread that runs this."""
     try:
         while batch := _take(batches):
             for answers in worker.answers(batch):
                 finished.put(answers)
-    except Exception as fault:
-        finished.put(fault)
+    except Exception as failure:
+        finished.put(failure)
 
 
-def _cause(fault: Exception, status: int | None) -> str:
-    if isinstance(fault, MemoryError):  # in this process, for a huge answer
+def _cause(failure: Exception, status: int | None) -> str:
+    if isinstance(failure, MemoryError):  # This process ran out of memory while it read a huge answer.
         return MemoryError.__name__
     if status is None:
-        return f"no worker process would start: {fault}"
+        return f"no worker process would start: {failure}"
     return f"signal {-status}" if status < 0 else f"exit status {status}"
 
 
 def _wait_for(finished: SimpleQueue[list[Answer] | Exception]) -> list[Answer]:
     try:
-        answers = finished.get(timeout=0.2)  # Windows delivers Ctrl-C only between waits
+        answers = finished.get(timeout=0.2)  # Windows delivers Ctrl-C only between waits.
     except Empty:
         return []
     if isinstance(answers, Exception):
@@ -191,13 +193,13 @@ def _wait_for(finished: SimpleQueue[list[Answer] | Exception]) -> list[Answer]:
 
 
 def _import_path() -> str:
-    """Where this process looks for modules, less the folder of the caller's script unless assetproc is in it."""
+    """Return this process's module path, without the folder of the caller's script unless assetproc is in it."""
     home = os.path.dirname(os.path.abspath(assetproc.__path__[0]))
     return os.pathsep.join([*filter(None, sys.path[1:]), home])
 
 
 def _batches(total: int, workers: int) -> Iterator[range]:
-    """Large at first, to spare the pipe; single at the end, so that the workers finish together."""
+    """Yield large batches first, since they are the quickest, and small ones last, so the workers finish together."""
     start = 0
     while start < total:
         size = max(1, min(_MAX_BATCH, (total - start) // (4 * workers)))

@@ -112,8 +112,8 @@ def _listen(requests: BinaryIO, batches: SimpleQueue[_Batch]) -> None:
 def _attempt(step: Step, value: Any) -> Any:
     try:
         return step(value)
-    except Exception as fault:
+    except Exception as error:
         import traceback
 
-        where = traceback.extract_tb(fault.__traceback__)[-1]
-        return Crash(f"{type(fault).__name__}: {fault}, at {os.path.basename(where.filename)}:{where.lineno}")
+        where = traceback.extract_tb(error.__traceback__)[-1]
+        return Crash(f"{type(error).__name__}: {error}, at {os.path.basename(where.filename)}:{where.lineno}")

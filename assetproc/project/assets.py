@@ -19,7 +19,7 @@ class MeasuredMember(Protocol):
     def input_files(self) -> list[InputFile]: ...
 
 
-FilesRead = dict[str, Sequence[MeasuredMember]]  # For each asset's path, what each member of its job read.
+FilesRead = dict[str, Sequence[MeasuredMember]]  # This maps an asset's path to what each member of its job read.
 
 
 class Place(Struct, frozen=True, gc=False):

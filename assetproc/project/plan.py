@@ -133,7 +133,7 @@ def _add_leftovers(plan: Plan, visit: Visit, assets: dict[str, Kind], handled: s
         if source in assets:
             plan.unwanted.setdefault(prefix + source, []).append(name[len(source) :])
             continue
-        is_no_asset = is_gone(prefix + source) or source in plan.index.helper_files(prefix)
-        if is_no_asset and plan.project.selected(prefix, [source]):
+        is_orphaned = is_gone(prefix + source) or source in plan.index.helper_files(prefix)
+        if is_orphaned and plan.project.selected(prefix, [source]):
             plan.orphans[visit.outputs.prefix + name] = prefix + source
             handled.add(name)

@@ -23,6 +23,7 @@ class _Header(msgspec.Struct):
 
 
 def encode(record: Sidecar | Bundle, format: Format) -> bytes:
+    """Return the bytes of a sidecar or a bundle, with the keys in an order that is easy to read."""
     tree = {"assetproc": record.assetproc, **msgspec.to_builtins(record)}  # The format's version is the first key.
     for asset in tree["assets"].values() if isinstance(record, Bundle) else [tree]:
         if "frames" in asset:

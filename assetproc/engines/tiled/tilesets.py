@@ -93,8 +93,8 @@ def _collection_page(image: str, tiles: list[dict[str, Any]]) -> Page:
     """Return the page for one image of a collection. From Tiled 1.9, a tile may be only a part of its image."""
     is_whole = all(tile.get(side) in (None, tile.get(f"image{side}")) for tile in tiles for side in ("width", "height"))
     named = [] if is_whole else [(f"{PurePosixPath(image).stem}_{text_at(tile, 'id')}", tile) for tile in tiles]
-    cells, caveats = read_cells(named, _part)
-    return Page(image, None, cells, caveats=caveats, packing="by hand")
+    cells, warnings = read_cells(named, _part)
+    return Page(image, None, cells, warnings=warnings, packing="by hand")
 
 
 def _part(name: str, entry: dict[str, Any]) -> Cell:
@@ -111,5 +111,5 @@ def color_key_of(color: str) -> str | None:
 
 def _with_color_key(page: Page, color: str) -> Page:
     if color and not color_key_of(color):
-        return replace(page, caveats=[f"has a transparent colour '{color}' that is not RRGGBB; set sprite.color_key"])
+        return replace(page, warnings=[f"has a transparent colour '{color}' that is not RRGGBB; set sprite.color_key"])
     return replace(page, color_key=color_key_of(color))

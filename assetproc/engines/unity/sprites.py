@@ -21,11 +21,11 @@ def read_pages(data: bytes) -> list[Page]:
     if member(importer, "spriteMode") != _MULTIPLE or not sprites:
         return []
     entries = ((text_at(sprite, "name"), sprite) for sprite in typed(sprites, list[Any]))
-    cells, caveats = read_cells(entries, _cell)
+    cells, warnings = read_cells(entries, _cell)
     # Unity draws all that lies in a rectangle, unless the sprite has an outline, as those from a polygon packer do.
     has_outlines = any(member(sprite, "outline") for sprite in sprites)
     return [
-        Page("", None, cells, caveats=caveats, packing="rectangles" if has_outlines else "by hand", from_bottom=True)
+        Page("", None, cells, warnings=warnings, packing="rectangles" if has_outlines else "by hand", from_bottom=True)
     ]
 
 

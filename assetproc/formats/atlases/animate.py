@@ -19,7 +19,7 @@ def read_pages(data: bytes) -> list[Page]:
         return []
     sprites = (member(entry, "SPRITE") for entry in listed)
     cells, warnings = read_cells(((text_at(sprite, "name"), sprite) for sprite in sprites), _read_sprite)
-    return [Page(*image_and_size(tree.get("meta")), cells, caveats=warnings)]
+    return [Page(*image_and_size(tree.get("meta")), cells, warnings=warnings)]
 
 
 def _read_sprite(name: str, entry: Any) -> Cell:

@@ -34,11 +34,11 @@ class _Slice(Struct):
 
 def with_tags_and_slices(page: Page, listed_tags: Any, listed_slices: Any) -> Page:
     """Return the page with the JSON's `frameTags` and `slices` added, and warnings for any that cannot be placed."""
-    warnings = list(page.caveats)
+    warnings = list(page.warnings)
     tags = _read_each(listed_tags, "tag", _read_tag, warnings)
     slices = _read_each(listed_slices, "slice", _read_slice, warnings)
     if not page.cells or not (tags or slices):
-        return replace(page, caveats=warnings)
+        return replace(page, warnings=warnings)
 
     runs = find_runs(page.cells, tags)
     exported = {run.tag for run in runs}
@@ -65,7 +65,7 @@ def with_tags_and_slices(page: Page, listed_tags: Any, listed_slices: Any) -> Pa
         for index, frame in enumerate(run.frames, run.start):
             if any(cells[index].rect):  # An unreadable frame has an empty rectangle, and gets no slices.
                 cells[index] = replace(cells[index], slices=_slices_at(frame, slices_of.get(run.sprite, [])))
-    return replace(page, cells=cells, tags=placed or None, caveats=list(dict.fromkeys(warnings)))
+    return replace(page, cells=cells, tags=placed or None, warnings=list(dict.fromkeys(warnings)))
 
 
 def _read_each(listed: Any, kind: str, read: Callable[[Any], _Item], warnings: list[str]) -> list[_Item]:

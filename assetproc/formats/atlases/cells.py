@@ -1,4 +1,4 @@
-"""Where the frames of a sprite lie in its image."""
+"""The records that say where a sprite's frames lie in its image."""
 
 from typing import Literal
 
@@ -13,29 +13,29 @@ Rect = tuple[int, int, int, int]
 
 
 class Cell(Struct, frozen=True):
-    """One frame's place. An atlas may have trimmed the frame's clear border, and turned what was left."""
+    """Where one frame is stored. A packer may have trimmed its transparent border, and rotated what was left."""
 
     name: str
-    rect: Rect  # in the image file
-    size: Size  # untrimmed and upright
-    offset: tuple[int, int] = (0, 0)  # of the stored pixels, once upright, from the frame's top-left
-    turns: int = 0  # quarter turns anticlockwise that set the stored pixels upright
-    pivot: tuple[float, float] | None = None  # as fractions of the size
+    rect: Rect  # This is the x, y, width and height of the stored pixels in the image.
+    size: Size  # This is the frame's size before it was trimmed or rotated.
+    offset: tuple[int, int] = (0, 0)  # This is where the stored pixels go in the frame, once they are upright.
+    turns: int = 0  # This many quarter turns anticlockwise set the stored pixels upright.
+    pivot: tuple[float, float] | None = None  # This is in fractions of the size.
     duration_ms: int | None = None
     slices: dict[str, Rect] | None = None
-    flip_x: bool = False  # the stored pixels are mirrored after the turns; `offset` is that of the result
+    flip_x: bool = False  # The pixels are mirrored after they are turned, and before `offset` is applied.
     flip_y: bool = False
 
 
 class Tiling(Struct, frozen=True):
-    """A grid as Tiled states one, whatever the image's size."""
+    """A grid as Tiled describes one, which does not depend on the image's size."""
 
     cell: Size
     margin: int
     spacing: int
 
     def grid(self, size: Size) -> "Grid":
-        """As in Tiled, a cell that would pass the image's edge is left out."""
+        """Return the grid for an image of that size. As in Tiled, a cell that would pass the edge is left out."""
         columns, rows = (
             max(0, (length - self.margin + self.spacing) // (side + self.spacing))
             for length, side in zip(size, self.cell, strict=True)
@@ -44,17 +44,18 @@ class Tiling(Struct, frozen=True):
 
 
 class Page(Struct, frozen=True):
-    """What a description says of one image."""
+    """What an atlas file says about one image. Some formats have several pages in one file."""
 
     image: str
     size: Size | None
     cells: list[Cell]
     tags: list[Tag] | None = None
-    caveats: list[str] = []  # each says why shapes may be off, and what to do
-    packing: Literal["rectangles", "polygons", "by hand"] = "rectangles"  # only a hand means rectangles to overlap
-    from_bottom: bool = False  # its rectangles count y upward, until the image's size is known
-    tiling: Tiling | None = None  # a tileset has this in place of cells, until the image's size is known
-    color_key: str | None = None  # as #rrggbb
+    warnings: list[str] = []  # Each completes a sentence that starts with the atlas file's name.
+    # Frames that were drawn by hand may overlap on purpose. Packed ones overlap only if they were packed as polygons.
+    packing: Literal["rectangles", "polygons", "by hand"] = "rectangles"
+    from_bottom: bool = False  # The rectangles count y upward from the bottom. `place_page` converts them.
+    tiling: Tiling | None = None  # A tileset has this instead of cells. `place_page` makes the cells from it.
+    color_key: str | None = None  # This is written as #rrggbb.
     file: str = ""  # This is the atlas file's name. It is filled in once the page is chosen for an image.
 
 
@@ -73,11 +74,11 @@ class Grid(Struct, frozen=True):
 
 
 def sheet_grid(size: Size, settings: SpriteSettings) -> Grid | None:
-    """The grid that the settings state."""
+    """Return the grid that sprite.cells or sprite.grid states, if either does."""
     margin, spacing = settings.margin, settings.spacing
     if settings.cells != "none":
         columns, rows = settings.cells
-        for margins in (2 * margin, margin):  # as in Tiled, there need be none after the last cell
+        for margins in (2 * margin, margin):  # As in Tiled, the margin after the last cell may be missing.
             width, spare_x = divmod(size[0] - margins - (columns - 1) * spacing, columns)
             height, spare_y = divmod(size[1] - margins - (rows - 1) * spacing, rows)
             if min(width, height) > 0 and not spare_x and not spare_y:

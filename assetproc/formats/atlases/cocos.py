@@ -41,7 +41,7 @@ def read_pages(data: bytes) -> list[Page]:
     cells, warnings = read_cells(entries, _read_frame)
     # Prefer realTextureFileName, because textureFileName may lack the device's suffix, such as -hd.
     image = text_at(tree, "metadata", "realTextureFileName") or text_at(tree, "metadata", "textureFileName")
-    page = Page(image, _stated_size(tree), cells, caveats=warnings)
+    page = Page(image, _stated_size(tree), cells, warnings=warnings)
     return [replace(page, packing="polygons") if any(member(entry, "vertices") for _, entry in entries) else page]
 
 

@@ -1,4 +1,4 @@
-"""Lays a page on its image, and says where the two disagree."""
+"""Fits an atlas file's page to the actual image, and warns where the two disagree."""
 
 from collections.abc import Iterator
 
@@ -10,20 +10,20 @@ from assetproc.formats.atlases.entries import MAX_COORDINATE, empty_cell, uprigh
 from assetproc.formats.images.image import MAX_SIDE, check_frames
 
 NO_FRAMES = "it lists no frames, or its format is not supported"
-_AGAIN = "export the two again together"
+_AGAIN = "export the image and the atlas file again together"
 _NEIGHBOURS = "so a frame's shape may take in its neighbours; pack it as rectangles"
 
 
 def place_page(page: Page, stem: str, size: Size) -> Page:
-    """The page with cells that all lie in the image. Raises ValueError if not one of them has a pixel there."""
+    """Return the page with its cells clipped to the image. Raise ValueError if no cell has a pixel there."""
     placed = [_placed(cell, size) for cell in _cells(page, stem, size)]
-    cells, caveats = [cell for cell, _ in placed], page.caveats + [caveat for _, caveat in placed if caveat]
+    cells, warnings = [cell for cell, _ in placed], page.warnings + [message for _, message in placed if message]
     if not cells:
         raise ValueError("its tiles are larger than the image" if page.tiling else NO_FRAMES)
-    if caveats and not any(all(cell.rect[2:]) for cell in cells):
-        cause, _, _ = caveats[0].rpartition("; ")
+    if warnings and not any(all(cell.rect[2:]) for cell in cells):
+        cause, _, _ = warnings[0].rpartition("; ")
         raise ValueError(f"no frame is left, as it {cause}")
-    return replace(page, cells=cells, caveats=[*_page_caveats(page, cells, size), *caveats], from_bottom=False)
+    return replace(page, cells=cells, warnings=[*_page_warnings(page, cells, size), *warnings], from_bottom=False)
 
 
 def mostly_fits(page: Page, size: Size) -> bool:
@@ -47,11 +47,11 @@ def _from_top(rect: Rect, image_height: int) -> Rect:
 
 
 def _placed(cell: Cell, size: Size) -> tuple[Cell, str | None]:
-    """With a caveat if that costs it anything."""
+    """Return the cell clipped to the image, and a warning if any of it was lost."""
     frame = f"has a frame '{cell.name}'"
-    if not _is_possible(cell):
+    if not _is_plausible(cell):
         return empty_cell(cell.name), f"{frame} of an impossible size, offset or pivot, which gets no shape; {_AGAIN}"
-    if not all(cell.size):  # what a packer may write for a frame that it did not trim
+    if not all(cell.size):  # A packer may write a size of zero for a frame that it did not trim.
         width, height = upright_size(cell.rect, cell.turns)
         cell = replace(cell, size=(cell.size[0] or width, cell.size[1] or height))
     inside = _clipped(cell, size)
@@ -61,7 +61,7 @@ def _placed(cell: Cell, size: Size) -> tuple[Cell, str | None]:
     return inside, f"{frame} that passes the edge of the {size[0]}x{size[1]} image, so {outcome}; {_AGAIN}"
 
 
-def _is_possible(cell: Cell) -> bool:
+def _is_plausible(cell: Cell) -> bool:
     return (
         min(*cell.size, *cell.rect[2:]) >= 0
         and max(*cell.size, *map(abs, cell.offset)) <= MAX_SIDE
@@ -71,9 +71,9 @@ def _is_possible(cell: Cell) -> bool:
 
 
 def _clipped(cell: Cell, size: Size) -> Cell:
-    """What is left of a cell inside the image keeps its place in the frame."""
+    """Cut off the part of a cell that lies outside the image. The rest keeps its position in the frame."""
     x, y, width, height = cell.rect
-    # At the left, top, right and bottom.
+    # These are the pixels lost at the left, top, right and bottom.
     lost = [max(0, length) for length in (-x, -y, x + width - size[0], y + height - size[1])]
     if not any(lost):
         return cell
@@ -86,7 +86,7 @@ def _clipped(cell: Cell, size: Size) -> Cell:
     return replace(cell, rect=rect, offset=offset)
 
 
-def _page_caveats(page: Page, cells: list[Cell], size: Size) -> Iterator[str]:
+def _page_warnings(page: Page, cells: list[Cell], size: Size) -> Iterator[str]:
     if page.size and page.size != size:
         yield f"describes a {page.size[0]}x{page.size[1]} image and this one is {size[0]}x{size[1]}; {_AGAIN}"
     if page.packing == "polygons":
@@ -96,7 +96,7 @@ def _page_caveats(page: Page, cells: list[Cell], size: Size) -> Iterator[str]:
 
 
 def _first_overlap(cells: list[Cell], size: Size) -> tuple[str, str] | None:
-    """Frames may share a whole rectangle, as duplicates do, or a line of pixels, as rounded ones do."""
+    """Return the names of two frames that overlap. Duplicates do not count, nor does one line shared by rounding."""
     names = {cell.rect: cell.name for cell in cells if all(cell.rect[2:])}
     boxes = {(x, y, x + max(1, w - 1), y + max(1, h - 1)): name for (x, y, w, h), name in names.items()}
     taken = np.zeros((size[1], size[0]), bool)

@@ -12,7 +12,7 @@ def read_pages(data: bytes) -> list[Page]:
     if root.tag != "TextureAtlas":
         return []
     cells, warnings = read_cells(_subtextures(root), _read_subtexture)
-    return [Page(root.get("imagePath", ""), None, cells, caveats=warnings)]
+    return [Page(root.get("imagePath", ""), None, cells, warnings=warnings)]
 
 
 def _subtextures(root: ElementTree.Element) -> Iterator[tuple[str, dict[str, str]]]:

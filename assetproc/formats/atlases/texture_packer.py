@@ -97,13 +97,13 @@ def _read_texture(texture: Any) -> Page:
     if not (filename and isinstance(frames, Members)):
         return _read_page(frames, texture)
     cells, warnings = read_cells(frames.pairs, _read_monogame_frame)
-    return Page(filename, image_and_size(texture)[1], cells, caveats=warnings)
+    return Page(filename, image_and_size(texture)[1], cells, warnings=warnings)
 
 
 def _read_page(frames: Any, meta: Any) -> Page:
     entries = _named_frames(frames)
     cells, warnings = read_cells(entries, _read_frame)
-    page = Page(*image_and_size(meta), cells, caveats=warnings)
+    page = Page(*image_and_size(meta), cells, warnings=warnings)
     if any(member(entry, "vertices") for _, entry in entries):
         page = replace(page, packing="polygons")
     return with_tags_and_slices(page, member(meta, "frameTags"), member(meta, "slices"))

@@ -1,4 +1,7 @@
-"""The pictures of an image with their masks, and the part of them that one frame shows."""
+"""Decodes an image's pictures with their masks, and cuts out the part that one frame shows.
+
+A *picture* is one whole canvas of pixels. A still image has one, and an animated GIF or an Aseprite file has several.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
@@ -17,10 +20,10 @@ _Pixel = TypeVar("_Pixel", bound=np.generic)
 
 
 class Art(NamedTuple):
-    """One whole picture."""
+    """One whole picture, with its masks."""
 
     picture: Picture
-    key: int | None  # the colour that counts as clear
+    key: int | None  # This colour counts as transparent.
     masks: PixelMasks
 
 
@@ -50,12 +53,12 @@ class Pictures:
 
 
 def marker_word(shape: ShapeSettings, decoded: Decoded) -> int | None:
-    """The colour to look for. Lossy compression turns a magenta background into specks of it."""
+    """Return the marker colour to look for, if any. A lossy image may have specks of it by accident."""
     return None if decoded.is_lossy and shape.method != "markers" else color_word(shape.marker_color)
 
 
 def cut_masks(masks: PixelMasks, cell: Cell) -> PixelMasks:
-    """One frame's part of them, upright. Its top-left pixel lies at `cell.offset` in the frame."""
+    """Return one frame's part of each mask, turned upright. Its top-left pixel lies at `cell.offset` in the frame."""
     solid, faint, marked = masks
     return PixelMasks(
         cut_out(solid, cell),
@@ -70,6 +73,6 @@ def cut_out(mask: Mask, cell: Cell) -> Mask:
 
 
 def upright(stored: NDArray[_Pixel], cell: Cell) -> NDArray[_Pixel]:
-    """The pixels of the cell's rect, as the game shows them."""
+    """Turn and mirror the pixels of the cell's rectangle, so that they lie as the game shows them."""
     turned = np.rot90(stored, cell.turns) if cell.turns else stored
     return turned[:: -1 if cell.flip_y else 1, :: -1 if cell.flip_x else 1]

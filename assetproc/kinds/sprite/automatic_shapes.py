@@ -1,4 +1,4 @@
-"""The layers and slices of an Aseprite file that are shapes by their names, with no config."""
+"""Makes shapes of the Aseprite layers and slices that have names such as "hitbox", with no need for a config."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -14,11 +14,11 @@ from assetproc.kinds.sprite.shape_rules import ALL_SOURCE_KEYS, FrameShapes
 from assetproc.settings.sprite import ShapeRule, SpriteSettings
 from assetproc.sidecar.sprites import Shape
 
-_LIKENESS = 0.75  # "hrut" and "hurt" are this alike, as difflib measures it.
+_MIN_SIMILARITY = 0.75  # "hrut" and "hurt" are this similar, as difflib measures it.
 
 
 def is_shape_layer(settings: SpriteSettings, layer: str) -> bool:
-    """Whether a named shape is drawn on it, so that it is no part of the art."""
+    """Tell whether a named shape is drawn on the layer. Such a layer is not part of the art."""
     taken = {dict(rule.values).get("layer", "none") for rule in settings.shapes or () if rule.name} - {"none"}
     return is_named_as_shape(layer) or portable_name(layer) in map(portable_name, taken)
 
@@ -41,7 +41,7 @@ def automatic_rules(layers: Iterable[str], slices: Iterable[str]) -> tuple[list[
 
 
 def misspelt_shapes(automatic: Sequence[ShapeRule], stated: Sequence[ShapeRule]) -> list[Diagnostic]:
-    """Warn of a name in the config that just misses another shape's, since it makes a new shape out of the art."""
+    """Warn of a shape name in the config that looks like a typo, since a typo silently makes a new, solid shape."""
     by_name: dict[str, list[ShapeRule]] = defaultdict(list)
     for rule in (*automatic, *stated):
         if rule.name:
@@ -65,7 +65,7 @@ def misspelt_shapes(automatic: Sequence[ShapeRule], stated: Sequence[ShapeRule])
         ]
         if name not in is_defined:  # Numbered shapes, such as hit1 and hit2, are meant to be alike.
             unlike = [other for other in others if other.rstrip(digits) != name.rstrip(digits)]
-            near += get_close_matches(name, unlike, cutoff=_LIKENESS)
+            near += get_close_matches(name, unlike, cutoff=_MIN_SIMILARITY)
         if near:
             found.append(
                 warning(

@@ -1,4 +1,4 @@
-"""An image to its frames with their masks. Measuring, the preview and `init` all read an image through here."""
+"""Opens an image and cuts it into frames. The build, the preview and `init` all read images through this module."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -15,24 +15,26 @@ from assetproc.geometry.arrays import Mask
 from assetproc.kinds.jobs import AssetSpec, cite
 from assetproc.kinds.sprite.art import Art, Pictures, cut_masks
 from assetproc.kinds.sprite.automatic_shapes import is_shape_layer
-from assetproc.kinds.sprite.layout import Layout, Uncut, choose_layout
+from assetproc.kinds.sprite.layout import Layout, OpenedSprite, choose_layout
 from assetproc.kinds.sprite.project_cut import cells_of, origin_in, project_origin
 from assetproc.kinds.sprite.solidity import PixelMasks
 from assetproc.kinds.wording import counted
 from assetproc.settings.sprite import SpriteSettings
 
-_SIDE_OF_A_TILE = 0.75
+_MIN_SIDE_FILL = 0.75  # An image in a collection is a tile if its art covers this share of one side.
 
 
 class Cutout(NamedTuple):
-    """One frame."""
+    """One frame's place and pixels."""
 
     cell: Cell
-    art: Art  # the whole picture, which the cell's rect is in
-    masks: PixelMasks  # upright, with their top-left pixel at cell.offset
+    art: Art  # This is the whole picture that the cell's rectangle lies in.
+    masks: PixelMasks  # These are upright, and their top-left pixel lies at `cell.offset`.
 
 
 class Frames(NamedTuple):
+    """An image that has been cut into frames."""
+
     decoded: Decoded
     layout: Layout
     pictures: Pictures
@@ -41,7 +43,7 @@ class Frames(NamedTuple):
     decisions: list[str]  # These say what decided the cut and the origin.
 
     def by_picture(self) -> Iterator[tuple[Art, list[Cell]]]:
-        # An atlas describes only the first picture of an animation.
+        # An atlas file describes only the first picture of an animation.
         return ((art, cells) for cells, art in zip(self.layout.cells, self.pictures, strict=False))
 
     def cutouts(self) -> Iterator[Cutout]:
@@ -52,17 +54,17 @@ def read_frames(sources: Sources, spec: AssetSpec) -> Frames:
     return cut_frames(open_sprite(sources, spec))
 
 
-def open_sprite(sources: Sources, spec: AssetSpec) -> Uncut:
+def open_sprite(sources: Sources, spec: AssetSpec) -> OpenedSprite:
     """Open an image. No pixel is decoded until one is needed."""
     decoded = open_image(sources.read(), sources.name, partial(is_shape_layer, spec.settings))
     warnings = list(decoded.aseprite.warnings) if decoded.aseprite else []
     settings = spec.settings
     if spec.uses and settings.color_key == "auto":
         settings = replace(settings, color_key=_project_color_key(spec.uses, decoded) or "auto")
-    return Uncut(sources, decoded, spec, Pictures(decoded, settings), warnings)
+    return OpenedSprite(sources, decoded, spec, Pictures(decoded, settings), warnings)
 
 
-def cut_frames(image: Uncut) -> Frames:
+def cut_frames(image: OpenedSprite) -> Frames:
     layout, pictures = choose_layout(image), image.pictures
     if layout.color_key and image.settings.color_key == "auto":
         pictures = Pictures(image.decoded, replace(image.settings, color_key=layout.color_key))
@@ -80,7 +82,7 @@ def cut_frames(image: Uncut) -> Frames:
     return Frames(image.decoded, layout, pictures, image.warnings, _is_tileset(image, layout), decisions)
 
 
-def _is_tileset(image: Uncut, layout: Layout) -> bool:
+def _is_tileset(image: OpenedSprite, layout: Layout) -> bool:
     """Tell whether the frames are tiles of a level, as the project says, or else as the pixels suggest."""
     uses = [use for use in image.spec.uses if cells_of(use, image.decoded.size)]
     if layout.kind in ("plain", "animation"):
@@ -90,13 +92,13 @@ def _is_tileset(image: Uncut, layout: Layout) -> bool:
         return is_one_tile or (is_listed and _fills_a_side(next(iter(image.pictures)).masks.solid))
     if layout.source == "atlas" or uses:
         return layout.is_tiled or any(use.purpose == "tiles" for use in uses)
-    # A grid that the user states may be the guess, which init has written down.
+    # A grid in the config may be a guess that `init` wrote there. If so, the guess still says if it is a tileset.
     guess = image.guess.grid if layout.grid and image.settings.method == "auto" else None
     return bool(guess and layout.grid and guess.is_tileset and guess.cell == layout.grid.cell)
 
 
 def _fills_a_side(solid: Mask) -> bool:
-    return any(side.mean() >= _SIDE_OF_A_TILE for side in (solid[0], solid[-1], solid[:, 0], solid[:, -1]))
+    return any(side.mean() >= _MIN_SIDE_FILL for side in (solid[0], solid[-1], solid[:, 0], solid[:, -1]))
 
 
 def _project_color_key(uses: Sequence[Use], decoded: Decoded) -> str | None:

@@ -1,4 +1,4 @@
-"""Decides where an image's frames lie: as an atlas, the settings or a guess has them, or else it is one frame."""
+"""Decides where an image's frames lie, from the settings, an atlas file, the game's project or a guess."""
 
 import os
 from collections.abc import Sequence
@@ -24,11 +24,13 @@ from assetproc.kinds.sprite.slices import frame_slices, slice_cells, spread_tags
 from assetproc.settings.sprite import SpriteSettings
 from assetproc.sidecar.sprites import Tag
 
-Kind = Literal["plain", "animation", "grid", "rects", "slices", "atlas"]
+LayoutKind = Literal["plain", "animation", "grid", "rects", "slices", "atlas"]
 
 
 class Layout(NamedTuple):
-    kind: Kind
+    """How an image is cut into frames."""
+
+    kind: LayoutKind
     cells: list[list[Cell]]  # There is a list for each picture.
     tags: list[Tag] | None = None
     grid: Grid | None = None
@@ -39,7 +41,7 @@ class Layout(NamedTuple):
 
 
 @dataclass
-class Uncut:
+class OpenedSprite:
     """An opened image, with everything that may say how to cut it."""
 
     sources: Sources
@@ -66,8 +68,8 @@ class Uncut:
         return project_cut(self.spec.uses, self.decoded.size, lambda: self.guess.grid and self.guess.grid.cell)
 
 
-def choose_layout(image: Uncut) -> Layout:
-    layout = next(layout for read in _READERS if (layout := read(image)))
+def choose_layout(image: OpenedSprite) -> Layout:
+    layout = next(layout for source in _LAYOUT_SOURCES if (layout := source(image)))
     aseprite = image.decoded.aseprite
     if aseprite is None or layout.kind == "atlas":
         return layout
@@ -75,8 +77,8 @@ def choose_layout(image: Uncut) -> Layout:
     return layout._replace(cells=cells, tags=spread_tags(aseprite.tags, list(map(len, cells))))
 
 
-def _slices(image: Uncut) -> Layout | None:
-    """Those of an Aseprite file, or of the JSON that it was exported with."""
+def _slices(image: OpenedSprite) -> Layout | None:
+    """Make a frame of each slice in an Aseprite file, or in the JSON that Aseprite exported with the image."""
     if image.settings.grid != "slices":
         return None
     aseprite, tags = image.decoded.aseprite, None
@@ -96,7 +98,7 @@ def _slices(image: Uncut) -> Layout | None:
     return Layout("slices", cells if aseprite else [flat], spread_tags(tags or [], list(map(len, cells))))
 
 
-def _stated_atlas(image: Uncut) -> Layout | None:
+def _stated_atlas(image: OpenedSprite) -> Layout | None:
     if image.settings.atlas in ("auto", "none"):
         return None
     if (count := image.decoded.picture_count) > 1:
@@ -105,12 +107,12 @@ def _stated_atlas(image: Uncut) -> Layout | None:
     return _of_page(image, *stated_page(image.sources, image.spec.atlases[0], image.decoded.size))
 
 
-def _stated_grid(image: Uncut) -> Layout | None:
+def _stated_grid(image: OpenedSprite) -> Layout | None:
     grid = sheet_grid(image.decoded.size, image.settings)
     return _of_grid(image, grid) if grid else None
 
 
-def _stated_rects(image: Uncut) -> Layout | None:
+def _stated_rects(image: OpenedSprite) -> Layout | None:
     if image.settings.rects == "none":
         return None
     size = image.decoded.size
@@ -124,10 +126,11 @@ def _stated_rects(image: Uncut) -> Layout | None:
     return _of_rects(image, "rects", image.settings.rects)
 
 
-def _islands(image: Uncut) -> Layout | None:
+def _islands(image: OpenedSprite) -> Layout | None:
     if image.settings.grid != "islands":
         return None
-    solid = reduce(or_, (art.masks.solid for art in image.pictures))  # so that a drawing keeps its place as it moves
+    # All the pictures are merged, so that a drawing keeps the same frame while it moves.
+    solid = reduce(or_, (art.masks.solid for art in image.pictures))
     if solid.all():
         message = "it has no clear pixel, and so is one island; set sprite.color_key to the colour behind the drawings"
         image.warnings.append(warning(Code.BAD_SETTING, message))
@@ -135,14 +138,14 @@ def _islands(image: Uncut) -> Layout | None:
     return _of_rects(image, "rects", rects) if rects else None
 
 
-def _found_atlas(image: Uncut) -> Layout | None:
-    # An animation beside an atlas is a preview of it, and an Aseprite file is its source.
+def _found_atlas(image: OpenedSprite) -> Layout | None:
+    # An atlas file describes a still image. An animation of the same name is its preview, or its Aseprite source.
     if not image.spec.atlases or image.decoded.picture_count > 1 or image.decoded.aseprite:
         return None
     return _of_page(image, *found_page(image.sources, image.spec.atlases, image.decoded.size))
 
 
-def _from_project(image: Uncut) -> Layout | None:
+def _from_project(image: OpenedSprite) -> Layout | None:
     cut = image.project_cut if image.spec.uses and image.settings.grid != "none" else None
     if cut is None:
         return None
@@ -153,7 +156,7 @@ def _from_project(image: Uncut) -> Layout | None:
     return layout._replace(source="project", cause=cite(cut.use))
 
 
-def _guessed_grid(image: Uncut) -> Layout | None:
+def _guessed_grid(image: OpenedSprite) -> Layout | None:
     settings = image.settings
     if settings.grid != "auto" and (settings.grid is not None or not image.spec.may_guess):
         return None
@@ -171,7 +174,7 @@ def _guessed_grid(image: Uncut) -> Layout | None:
     return _of_grid(image, grid)._replace(source="guess", cause="a guess from its pixels")
 
 
-def _has_one_hitbox(image: Uncut, grid: Grid) -> bool:
+def _has_one_hitbox(image: OpenedSprite, grid: Grid) -> bool:
     """Tell whether the user has stated or drawn one hitbox for the whole image, which a cut would break up."""
     (art,) = image.pictures
     marked = art.masks.marked
@@ -180,7 +183,7 @@ def _has_one_hitbox(image: Uncut, grid: Grid) -> bool:
     return any(0 < marked[y : y + height, x : x + width].sum() < 3 for x, y, width, height in grid.rects())
 
 
-def _whole(image: Uncut) -> Layout:
+def _whole(image: OpenedSprite) -> Layout:
     size = image.decoded.size
     if image.decoded.picture_count > 1:
         return _of_rects(image, "animation", [(0, 0, *size)])._replace(source="default")
@@ -188,7 +191,7 @@ def _whole(image: Uncut) -> Layout:
 
 
 # The first of these that returns a layout wins.
-_READERS = (
+_LAYOUT_SOURCES = (
     _slices,
     _stated_atlas,
     _stated_grid,
@@ -201,7 +204,7 @@ _READERS = (
 )
 
 
-def _of_page(image: Uncut, page: Page | None, warnings: list[Diagnostic]) -> Layout | None:
+def _of_page(image: OpenedSprite, page: Page | None, warnings: list[Diagnostic]) -> Layout | None:
     image.warnings.extend(warnings)
     if page is None:
         return None
@@ -217,16 +220,16 @@ def _of_page(image: Uncut, page: Page | None, warnings: list[Diagnostic]) -> Lay
     )
 
 
-def _of_grid(image: Uncut, grid: Grid) -> Layout:
+def _of_grid(image: OpenedSprite, grid: Grid) -> Layout:
     check_frames(image.decoded.picture_count * grid.columns * grid.rows, 0)
     return _of_rects(image, "grid", grid.rects())._replace(grid=grid)
 
 
-def _of_rects(image: Uncut, kind: Kind, rects: Sequence[Rect]) -> Layout:
+def _of_rects(image: OpenedSprite, kind: LayoutKind, rects: Sequence[Rect]) -> Layout:
     return _of_cells(image, kind, [Cell("", rect, rect[2:]) for rect in rects])
 
 
-def _of_cells(image: Uncut, kind: Kind, cells: Sequence[Cell]) -> Layout:
+def _of_cells(image: OpenedSprite, kind: LayoutKind, cells: Sequence[Cell]) -> Layout:
     """Cut every picture in the same way, and number the frames."""
     stem, pictures = os.path.splitext(image.sources.name)[0], image.decoded.picture_count
     check_frames(pictures * len(cells), pictures * sum(cell.rect[2] * cell.rect[3] for cell in cells))

@@ -40,10 +40,11 @@ class NameIndex:
 
     def _containing(self, fragment: str) -> set[int]:
         if len(fragment) not in self._by_length:
-            self._by_length[len(fragment)] = table = defaultdict(set)
+            table: dict[str, set[int]] = defaultdict(set)
             for index, name in enumerate(self._folded):
                 for each in _fragments(_EDGE + name + _EDGE, len(fragment)):
                     table[each].add(index)
+            self._by_length[len(fragment)] = table
         return self._by_length[len(fragment)][fragment]
 
 

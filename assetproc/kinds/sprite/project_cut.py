@@ -23,16 +23,16 @@ class ProjectCut(NamedTuple):
     cells: list[Cell]  # This is empty for an image that is used whole.
     tiling: Tiling | None = None  # This is set if the cells are a plain grid over the whole image.
     drawn: frozenset[Rect] = frozenset()  # A grid may also have cells that the game does not draw yet.
-    rival: int | None = None  # This is a use that draws frames which this cut does not make.
+    rival: int | None = None  # This is the index of a use that disagrees, because it draws other frames.
 
 
 class _Span(NamedTuple):
     """One frame along one axis."""
 
-    start: int  # This is in the image.
+    start: int  # This is measured from the edge of the image.
     length: int
     offset: int  # This is from the frame's edge to the first pixel that the image has for it.
-    frame: int
+    frame: int  # This is the frame's full length, including any trimmed border.
 
 
 def project_cut(uses: Sequence[Use], size: Size, guessed_cell: Callable[[], Size | None]) -> ProjectCut | None:
@@ -46,7 +46,7 @@ def project_cut(uses: Sequence[Use], size: Size, guessed_cell: Callable[[], Size
 
     purpose = min((uses[index].purpose for index in cutting), key=get_args(Purpose).index)
     deciding = [index for index in cutting if uses[index].purpose == purpose]
-    # A use that cuts the whole image says more than any regions do.
+    # A use that cuts the whole image takes priority over those that draw only a region of it.
     if complete := [index for index in deciding if uses[index].region in (None, (0, 0, *size))]:
         cut = _complete_cut({index: uses[index] for index in complete}, size)
         animations = (index for index in cutting if purpose == "tiles" and uses[index].purpose == "frames")
@@ -171,7 +171,7 @@ def _common_grid(rects: frozenset[Rect], share: float, size: Size) -> Tiling | N
     for spacing in range(_MAX_SPACING + 1):
         width, height = cell[0] + spacing, cell[1] + spacing
         neighbours = {place for x, y in corners for place in ((x + width, y), (x, y + height))}
-        if spacing and neighbours.isdisjoint(corners):  # Some spacing or other suits any two that lie far apart.
+        if spacing and neighbours.isdisjoint(corners):  # Without neighbours, a spacing could fit by chance.
             continue
         ((offset, count),) = Counter((x % width, y % height) for x, y in corners).most_common(1)
         if offset[0] == offset[1] <= _MAX_SPACING and count >= share * len(rects):

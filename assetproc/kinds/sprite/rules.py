@@ -32,8 +32,8 @@ def _require_convex(sprite: Sprite, is_on: bool, settings: Settings) -> str | No
 
 def _max_polygons(sprite: Sprite, limit: int, settings: Settings) -> str | None:
     label, shape = max(_shapes(sprite), key=lambda labelled: len(labelled[1].polygons))
-    fault = f"{label} has {len(shape.polygons)} polygons, over {limit}"
-    return f"{fault}; use fewer markers or set sprite.polygon_budget" if len(shape.polygons) > limit else None
+    problem = f"{label} has {len(shape.polygons)} polygons, over {limit}"
+    return f"{problem}; use fewer markers or set sprite.polygon_budget" if len(shape.polygons) > limit else None
 
 
 def _shapes(sprite: Sprite) -> Iterator[tuple[str, Shape]]:

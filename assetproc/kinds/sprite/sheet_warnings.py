@@ -8,7 +8,7 @@ from assetproc.formats.atlases.cells import Grid, Rect, Size
 from assetproc.geometry.arrays import Mask
 from assetproc.kinds.jobs import cite
 from assetproc.kinds.sprite.grid_detection import SURE, GridGuess, Guess, guess_grid
-from assetproc.kinds.sprite.layout import Layout, Uncut
+from assetproc.kinds.sprite.layout import Layout, OpenedSprite
 from assetproc.kinds.sprite.project_cut import ProjectCut, cells_of
 from assetproc.kinds.wording import counted
 from assetproc.settings.sprite import SpriteSettings
@@ -16,7 +16,7 @@ from assetproc.settings.sprite import SpriteSettings
 _CUT_SHARE = 0.4  # of the art that crosses the average line; seams that more crosses run through the drawings
 
 
-def layout_warning(image: Uncut, layout: Layout) -> Diagnostic | None:
+def layout_warning(image: OpenedSprite, layout: Layout) -> Diagnostic | None:
     """Return the most important doubt about the way in which the image has been cut, if there is one."""
     settings = image.settings
     if layout.source == "default":
@@ -48,7 +48,7 @@ def _looks_like_sheet(guess: Guess, settings: SpriteSettings) -> Diagnostic | No
     )
 
 
-def _one_region_of_a_sheet(image: Uncut, layout: Layout) -> Diagnostic | None:
+def _one_region_of_a_sheet(image: OpenedSprite, layout: Layout) -> Diagnostic | None:
     """Warn where the project draws one region of a sheet, since a script probably moves that region about."""
     if image.guess.grid is None or image.guess.grid.confidence < SURE:
         return None
@@ -57,7 +57,7 @@ def _one_region_of_a_sheet(image: Uncut, layout: Layout) -> Diagnostic | None:
     return warning(Code.LOOKS_LIKE_SHEET, f"{found}; {remedy}")
 
 
-def _project_disagrees_with_itself(image: Uncut) -> Diagnostic | None:
+def _project_disagrees_with_itself(image: OpenedSprite) -> Diagnostic | None:
     cut = image.project_cut
     if cut is None or cut.rival is None:
         return None
@@ -69,7 +69,7 @@ def _project_disagrees_with_itself(image: Uncut) -> Diagnostic | None:
     )
 
 
-def _project_disagrees(image: Uncut, cut: ProjectCut, layout: Layout) -> Diagnostic | None:
+def _project_disagrees(image: OpenedSprite, cut: ProjectCut, layout: Layout) -> Diagnostic | None:
     """Warn if the settings make no frame of something that the game draws, as a rule does that has gone out of date."""
     size, made = image.decoded.size, {cell.rect for cell in layout.cells[0]}
     stated = ({cell.rect for cell in cells_of(use, size)} for use in image.spec.uses)
@@ -85,7 +85,7 @@ def _project_disagrees(image: Uncut, cut: ProjectCut, layout: Layout) -> Diagnos
     )
 
 
-def _grid_misses_art(image: Uncut, layout: Layout, grid: Grid) -> Diagnostic | None:
+def _grid_misses_art(image: OpenedSprite, layout: Layout, grid: Grid) -> Diagnostic | None:
     for index, art in enumerate(image.pictures):
         solid, is_stated = art.masks.solid, index == 0 and layout.source == "settings"
         found = grid_cuts_art(art.picture.image, solid, image.sources.name, grid) if is_stated else None

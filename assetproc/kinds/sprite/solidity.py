@@ -1,4 +1,4 @@
-"""Which pixels of a picture are solid, which of those are faint, and which are markers."""
+"""Finds the pixels of a picture that are solid, the solid ones that are faint, and the ones that are markers."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -12,32 +12,32 @@ from assetproc.formats.images.image import Decoded
 from assetproc.formats.images.pixels import crop
 from assetproc.geometry.arrays import Mask
 
-# A pixel is read as one little-endian word: red in the lowest byte, alpha in the highest.
+# A pixel is read as one 32-bit *word*, which has red in its lowest byte and alpha in its highest.
 Words = NDArray[np.uint32]
 ALPHA_ONE = 1 << 24
 RGB_BITS = ALPHA_ONE - 1
 
-FAINT_ALPHA = 25  # a tenth: a player hardly sees such a pixel
+FAINT_ALPHA = 25  # A player hardly sees a pixel that is no more opaque than this, which is a tenth.
 
 _XNA_COLOR_KEY = "#ff00ff"
-_BAND_PIXELS = 1 << 18  # a band at a time, so that a large picture is never held twice
+_BAND_PIXELS = 1 << 18  # A picture is read in bands of this size, so that a large one is never copied whole.
 
 
 class PixelMasks(NamedTuple):
-    """Each is indexed [y, x]. None saves the memory of a mask with no pixel in it."""
+    """Three (height, width) masks. None stands for a mask with no pixels set, to save its memory."""
 
     solid: Mask
-    faint: Mask | None = None  # solid, but nearly clear
-    marked: Mask | None = None
+    faint: Mask | None = None  # These pixels are solid, but nearly transparent.
+    marked: Mask | None = None  # These pixels have the marker colour.
 
     @property
     def unmarked(self) -> Mask:
-        """What a grid is guessed from: scattered markers are no drawings."""
+        """The solid pixels that are not markers. A grid is guessed from these, since markers are not art."""
         return self.solid if self.marked is None else self.solid & ~self.marked
 
 
 def keyed_pictures(decoded: Decoded, color_key: str) -> Iterator[tuple[Picture, int | None]]:
-    """Each picture, with the colour that counts as clear in it."""
+    """Yield each picture with its colour key, which is the colour that counts as transparent."""
     if color_key == "auto" and decoded.picture_count > 1:
         color_key = _XNA_COLOR_KEY if all(_is_opaque(picture.image) for picture in decoded.pictures()) else "none"
     for picture in decoded.pictures():
@@ -75,7 +75,7 @@ def pixels_of_colors(image: Image.Image, alpha_threshold: int, colors: Sequence[
 
 
 def color_word(color: str) -> int | None:
-    """From "#rrggbb" or "none"."""
+    """Convert "#rrggbb" to a word with no alpha, or "none" to None."""
     return None if color == "none" else int.from_bytes(bytes.fromhex(color[1:]), "little")
 
 
@@ -92,6 +92,6 @@ def _bands(image: Image.Image) -> Iterator[tuple[slice, Words]]:
 
 
 def _is_opaque(image: Image.Image) -> bool:
-    # Most sprites are clear in the corner, which settles it at once.
+    # Most sprites are transparent in the corner, so that is tested first.
     corner = image.getpixel((0, 0))
     return isinstance(corner, tuple) and corner[3] == 255 and all(w.min() >= 255 * ALPHA_ONE for _, w in _bands(image))

@@ -1,4 +1,4 @@
-"""The steps that take an image to its Sprite record."""
+"""The steps that take a job's images to their Sprite records. A job has several images only if they form a group."""
 
 import math
 import os
@@ -26,21 +26,22 @@ from assetproc.kinds.sprite.fitting.regions import origin_of
 from assetproc.kinds.sprite.fitting.shape_sources import ShapeSources
 from assetproc.kinds.sprite.fitting.warnings import Warnings, check_settings_took_effect
 from assetproc.kinds.sprite.frames import Frames, cut_frames, open_sprite
-from assetproc.kinds.sprite.layout import Uncut
+from assetproc.kinds.sprite.layout import OpenedSprite
 from assetproc.kinds.sprite.shape_rules import FrameShapes, Names, check_shape_limits, shapes_by_frame
 from assetproc.kinds.sprite.sheet_warnings import layout_warning
 from assetproc.settings.sprite import SpriteSettings
 from assetproc.sidecar.base import FORMAT_VERSION
 from assetproc.sidecar.sprites import Box2, Frame, Shape, Sprite
 
-# Each shape has a lattice of its own. Where shapes share an origin, it is rounded to one that is coarser than them all.
+# Each shape is rounded to its own lattice. An origin that several shapes share is rounded to this coarser one, so that
+# it lies on all of theirs.
 _SHARED_ORIGIN_STEP = 2.0**-9
 
 
 class _Cut(NamedTuple):
-    """An image that has been cut into frames."""
+    """An image that has been cut into frames, with the settings of each frame's shapes."""
 
-    image: Uncut
+    image: OpenedSprite
     frames: Frames
     cells: list[Cell]
     shapes: list[FrameShapes]  # There is one for each cell.
@@ -62,7 +63,7 @@ class _Queued(NamedTuple):
     queue: ShapeQueue
 
 
-def _read(opened: OpenJob) -> list[Uncut]:
+def _read(opened: OpenJob) -> list[OpenedSprite]:
     images = []
     for spec, sources in zip(opened.job.members, opened.sources, strict=True):
         with _blaming(spec.path, len(opened.sources)):
@@ -72,24 +73,26 @@ def _read(opened: OpenJob) -> list[Uncut]:
     return images
 
 
-def _cut(images: list[Uncut]) -> list[_Cut] | list[Uncut]:
+def _cut(images: list[OpenedSprite]) -> list[_Cut] | list[OpenedSprite]:
     """Cut a single image. The images of a group wait for the next step, so that only one is decoded at a time."""
     return [_cut_one(images[0])] if len(images) == 1 else images
 
 
-def _queue(images: list[_Cut] | list[Uncut]) -> _Queued:
+def _queue(images: list[_Cut] | list[OpenedSprite]) -> _Queued:
+    """Read each frame's regions and queue its shapes. A queue that fills up is fitted at once."""
     shared: SharedShapes = {}
     members, queue, count = [], ShapeQueue(), len(images)
     images.reverse()
     while images:  # Taking each image out of the list frees its pixels.
         image = images.pop()
-        with _blaming((image if isinstance(image, Uncut) else image.image).spec.path, count):
-            members.append(_queue_one(_cut_one(image) if isinstance(image, Uncut) else image, shared, queue))
+        with _blaming((image if isinstance(image, OpenedSprite) else image.image).spec.path, count):
+            members.append(_queue_one(_cut_one(image) if isinstance(image, OpenedSprite) else image, shared, queue))
     fit_shared_shapes(shared)
     return _Queued(members, queue)
 
 
 def _fit(jobs: list[_Queued]) -> list[list[_Member]]:
+    """Fit and verify the shapes that remain in the queues of all these jobs."""
     fit_queued([job.queue for job in jobs])
     return [job.members for job in jobs]
 
@@ -106,15 +109,15 @@ def _blaming(path: str, members: int) -> Iterator[None]:
     """Name the member of a group that fails. Shapes made without it would be wrong, so the whole group fails."""
     try:
         yield
-    except AssetError as fault:
+    except AssetError as error:
         if members == 1:
             raise
         raise AssetError(
-            fault.code, f"{fault}. Until then, the {members} files of its group keep their sidecars", path
+            error.code, f"{error}. Until then, the {members} files of its group keep their sidecars", path
         ) from None
 
 
-def _cut_one(image: Uncut) -> _Cut:
+def _cut_one(image: OpenedSprite) -> _Cut:
     frames = cut_frames(image)
     warnings = Warnings(frames.warnings)
     cells = [cell for of_picture in frames.layout.cells for cell in of_picture]
@@ -144,7 +147,7 @@ def _queue_one(cut: _Cut, shared: SharedShapes, queue: ShapeQueue) -> _Member:
 
     stripped, index, has_clear_pixels = [], 0, False
     for art, of_picture in frames.by_picture():
-        shape_sources.turn_to(art, of_picture)
+        shape_sources.start_picture(art, of_picture)
         to_strip = []
         for cell in of_picture:
             regions, markers = reader.read(cell, origin(cell), shapes[index].settings)

@@ -1,4 +1,4 @@
-"""An asset's sidecars and stripped copy: whether those on disk are current, and writing them."""
+"""Checks whether an asset's sidecars and its stripped copy are up to date on disk, and writes them."""
 
 import os
 from typing import NamedTuple
@@ -18,8 +18,8 @@ _FORMATS: dict[str, Format] = {suffix: format for format, suffix in SIDECAR_SUFF
 
 
 class Mismatch(NamedTuple):
-    code: Code  # missing, stale or unreadable
-    fault: str  # completes a sentence that starts with the output's path
+    code: Code  # This is MISSING, STALE or UNREADABLE.
+    problem: str  # This completes a sentence that starts with the output's path.
     remedy: str = "run assetproc build"
 
 
@@ -28,7 +28,7 @@ def output_paths(assets: list[Asset]) -> list[str]:
 
 
 def find_mismatch(measured: Measured, suffix: str, stamps: OutputStamps) -> Mismatch | None:
-    """How the output on disk differs from what a build would write, if it does."""
+    """Return how the output on disk differs from what a build would write, or None if it is up to date."""
     path = measured.asset.output(suffix)
     if stamps.is_current(path, measured.inputs):
         return None
@@ -37,11 +37,11 @@ def find_mismatch(measured: Measured, suffix: str, stamps: OutputStamps) -> Mism
         found = read_regular(path) or b""
     except (FileNotFoundError, NotADirectoryError):
         return Mismatch(Code.MISSING, "does not exist")
-    except PermissionError as fault:
-        return Mismatch(Code.UNREADABLE, f"cannot be read ({fault.strerror})", access_remedy())
-    except OSError as fault:
-        return Mismatch(Code.STALE, f"is no sidecar ({fault.strerror})")
-    if measured.asset.is_in_doubt and found:  # It may well be right, and the damaged file's warning says so.
+    except PermissionError as failure:
+        return Mismatch(Code.UNREADABLE, f"cannot be read ({failure.strerror})", access_remedy())
+    except OSError as failure:
+        return Mismatch(Code.STALE, f"is not a sidecar ({failure.strerror})")
+    if measured.asset.is_in_doubt and found:  # A project file is damaged, so the old output is kept.
         return None
     if difference := _difference(found, measured, suffix):
         return Mismatch(Code.STALE, f"does not match the asset and its settings: {difference}")
@@ -53,14 +53,14 @@ def write_output(measured: Measured, suffix: str, stamps: OutputStamps) -> list[
     path, data = measured.asset.output(suffix), _content(measured, suffix)
     try:
         inode = write_atomically(path, data)
-    except OSError as fault:
-        return [unwritable(path, fault)]
+    except OSError as failure:
+        return [unwritable(path, failure)]
     measured.was_written = True
     try:
         status = os.stat(path)
-        # With another inode, a build with other settings has replaced it already.
+        # If the inode differs, another build has already replaced the file, so its stamp must not be trusted.
         stamps.learn(path, measured.inputs, data, stamp(path, status) if status.st_ino == inode else None)
-    except OSError:  # on Windows, a virus scanner may have taken hold of it
+    except OSError:  # On Windows, a virus scanner may have locked the file.
         stamps.learn(path, measured.inputs, data, None)
     return []
 

@@ -1,4 +1,4 @@
-"""Remembers what each output was made from, so that one which is current need not be made again to tell."""
+"""Remembers what each output was made from, so that a run can tell that it is up to date without making it again."""
 
 import hashlib
 import os
@@ -11,13 +11,13 @@ from assetproc.files.store import Store
 
 
 class _Output(Struct, array_like=True, gc=False):
-    inputs: bytes  # as in its asset's cache entry
+    inputs: bytes  # This is the digest of the same name in the asset's cache entry.
     digest: bytes
     stamp: Stamp | None
 
 
 class OutputStamps:
-    """For the outputs at these paths. Leaving the `with` block saves what was learnt."""
+    """What the cache knows about the outputs at some paths. Leaving the `with` block saves what was learnt."""
 
     def __init__(self, cache_dir: str | None, paths: list[str]) -> None:
         self._store = Store(cache_dir, "outputs", _Output)
@@ -29,13 +29,13 @@ class OutputStamps:
 
     def __exit__(self, *_: object) -> None:
         for path, output in self._learnt.items():
-            # As late as can be, so that most of the files have had time to settle.
+            # A stamp is trusted only once its file is a little old, so this is tested as late as possible.
             output.stamp = output.stamp and settled(output.stamp)
             self._store.put(path, output)
         self._store.save()
 
     def is_current(self, path: str, inputs: bytes) -> bool:
-        """Whether the file has the very bytes that were once found right for those inputs."""
+        """Tell whether the file still has the bytes that an earlier run found to be right for these inputs."""
         known = self._known.get(path)
         if known is None or known.inputs != inputs:
             return False
@@ -50,5 +50,5 @@ class OutputStamps:
         return True
 
     def learn(self, path: str, inputs: bytes, data: bytes, seen: Stamp | None) -> None:
-        """These bytes are right for those inputs. `seen` is a stamp that the file had while it held them."""
+        """Record that the bytes are right for these inputs. `seen` is a stamp that the file had with those bytes."""
         self._learnt[path] = _Output(inputs, hashlib.sha256(data).digest(), seen)

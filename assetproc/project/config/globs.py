@@ -1,4 +1,4 @@
-"""Globs in the style of .gitignore. Letter case does not count, as on Windows and macOS."""
+"""Matches paths against globs in the style of .gitignore. Letter case is ignored, as on Windows and macOS."""
 
 import re
 from collections import defaultdict
@@ -10,12 +10,16 @@ from assetproc.files.sources import folded_name
 
 Matcher = Callable[[str], bool]
 
-# One name between slashes, with no wildcard. A backslash escapes, and a space at either end may be dropped.
+# This matches one name that has no wildcard. A backslash escapes a character. A name that starts or ends with a space
+# does not count as plain, because .gitignore may drop that space.
 _PLAIN_NAME = re.compile(r"(?![\s!#])(?:[^\\*?\[]|\\.)+(?<!\s)")
 
 
 def compile_globs(globs: Sequence[str], where: str) -> Matcher:
-    """A test for paths with forward slashes, from the globs' own folder. A folder's path ends in a slash."""
+    """Return a function that tests a path against the globs. `where` names their source in an error.
+
+    The path must start from the globs' own folder and have forward slashes. A folder's path must end in a slash.
+    """
     if any(re.search(r"(?<!\\)\{[^}]*,[^}]*\}", glob) for glob in globs):
         raise UsageError(f"{where}: {list(globs)} holds {{a,b}}, which globs do not have; write one glob for each")
     lines = list(map(_normalized, globs))
@@ -24,7 +28,7 @@ def compile_globs(globs: Sequence[str], where: str) -> Matcher:
         keys = set(map(_key, lines))
         return lambda path: not keys.isdisjoint(_keys_of(path))
 
-    from pathspec import GitIgnoreSpec  # slow to import, and most runs have no wildcards
+    from pathspec import GitIgnoreSpec  # This is slow to import, and most runs have no wildcards.
 
     try:
         spec = GitIgnoreSpec.from_lines(lines)
@@ -34,7 +38,7 @@ def compile_globs(globs: Sequence[str], where: str) -> Matcher:
 
 
 def index_globs(lists: Sequence[Sequence[str]]) -> Callable[[str], list[int]]:
-    """For a path, gives in order the indices of the lists that may match it, so that the others need not be tried."""
+    """Return a function from a path to the sorted indices of the lists that may match it. No other list can match."""
     by_key = defaultdict(list)
     for index, globs in enumerate(lists):
         for glob in globs:
@@ -44,7 +48,7 @@ def index_globs(lists: Sequence[Sequence[str]]) -> Callable[[str], list[int]]:
 
 
 def literal_glob(path: str) -> str:
-    """The glob that matches only this path."""
+    """Return the glob that matches only this path."""
     escaped = re.sub(r"[\\\[\]*?{]|^[!#]", r"\\\g<0>", path)
     return escaped if "/" in path else f"/{escaped}"
 
@@ -54,7 +58,10 @@ def _normalized(glob: str) -> str:
 
 
 def _key(glob: str) -> str | None:
-    """What every path that matches has among its `_keys_of`: '/a/b' for one that starts so, or a bare name."""
+    """Return a key that `_keys_of` returns for every path that the glob matches, or None if there is no such key.
+
+    The key is the glob's plain start, such as '/a/b', or else a plain name in it.
+    """
     names = glob.strip("/").split("/")
     start = list(takewhile(_PLAIN_NAME.fullmatch, names)) if "/" in glob.rstrip().rstrip("/") else []
     key = "/" + "/".join(start) if start else next(filter(_PLAIN_NAME.fullmatch, reversed(names)), None)
@@ -62,5 +69,6 @@ def _key(glob: str) -> str | None:
 
 
 def _keys_of(path: str) -> list[str]:
+    """Return the path's names and its starts. For 'a/b' they are 'a', 'b', '/a' and '/a/b'."""
     names = folded_name(path).strip("/").split("/")
     return [*names, *accumulate(f"/{name}" for name in names)]

@@ -21,7 +21,7 @@ from assetproc.project.file_names import BUILD_SUFFIXES, checked_kind, source_of
 from assetproc.project.index.atlas_files import AtlasFiles, pair_atlas_files
 from assetproc.project.index.helper_files import HelperFiles, path_key
 from assetproc.project.index.project_files import PROJECT_EXTENSIONS, StoredUse, read_project_uses
-from assetproc.project.index.scope import holds_unrelated_files, project_folders
+from assetproc.project.index.scope import is_general_folder, project_folders
 from assetproc.project.project import Project
 
 _EXTENSIONS = tuple({*ATLAS_EXTENSIONS, *PROJECT_EXTENSIONS})
@@ -31,8 +31,8 @@ class Damage(NamedTuple):
     """A project file that cannot be read."""
 
     warning: Diagnostic
-    mentions: list[str]
-    is_common: bool  # It is worth a warning only if it uses an asset.
+    mentions: list[str]  # These are the ends of the folded paths of the assets that it seems to use.
+    is_common: bool  # Most files of its type use no asset, so it gets a warning only if it names one.
 
 
 class _Tree(NamedTuple):
@@ -49,7 +49,7 @@ class _Tree(NamedTuple):
 
 
 class Index:
-    """Each answer is worked out when it is first asked for. A folder is given as a prefix, such as "art/"."""
+    """Answers what refers to an asset, reading files only when it must. A folder is a prefix, such as "art/"."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -94,7 +94,7 @@ class Index:
         """Return the kind of each of the folder's named files that is an asset."""
         kinds = {name: checked_kind(prefix, name) for name in names}
         maps = self.maps_in(prefix) if kinds else {}
-        kinds.update({name: None if maps[name] is None else kind_of(name) for name in maps if name in kinds})
+        kinds.update({name: None if maps[name] is None else kind_of(name) for name in maps.keys() & kinds.keys()})
         return {name: kind for name, kind in kinds.items() if kind}
 
     def files_matching(self, prefix: str, globs: Sequence[str]) -> list[str]:
@@ -118,7 +118,7 @@ class Index:
         key, files = _folder_key(prefix), self._project.listings.folder(prefix).files
         spellings = [(tree, *each) for tree in self._trees for each in tree.by_folder.get(key, ())]
         by_folded_name = defaultdict(list)
-        for name in files if spellings or self._lost else ():
+        for name in files if spellings or self._uses_of_moved_images else ():
             by_folded_name[folded_name(name)].append(name)
 
         for tree, folder, stored_uses in spellings:
@@ -128,7 +128,7 @@ class Index:
                 for name in by_folded_name.get(folded_name(written), ()):
                     if (is_same_spelling and name == written) or not _is_other_file(folder + written, prefix + name):
                         found[name].append(tree.stated(stored))
-        for folded, uses in self._lost.items():
+        for folded, uses in self._uses_of_moved_images.items():
             found.update({name: list(uses) for name in by_folded_name.get(folded, ()) if name not in found})
         for folder, extension, stated in self._wildcards:
             for name in files if prefix_of(key).startswith(folder) else ():
@@ -161,6 +161,7 @@ class Index:
 
     @cached_property
     def _mentions(self) -> dict[str, list[tuple[str, Diagnostic]]]:
+        """Map a folded file name to the paths in damaged files that end with it, each with that file's warning."""
         by_name = defaultdict(list)
         for found, mentions, _ in self.damaged_files:
             for end in mentions:
@@ -182,18 +183,18 @@ class Index:
                 yield from ((tree, folder, stored) for folder, stored_uses in spellings for stored in stored_uses)
 
     @cached_property
-    def _lost(self) -> dict[str, list[StatedUse]]:
+    def _uses_of_moved_images(self) -> dict[str, list[StatedUse]]:
         """Map folded names to the uses of images that are not where a map says they are.
 
         Many games load a map's images themselves, so nobody notices when the paths in the map go stale. Such a use
         applies to an image of that name, if it also has the size that the map noted.
         """
-        lost = defaultdict(list)
+        moved = defaultdict(list)
         for tree, folder, stored in self._all_uses():
             if stored.use.image_size and not os.path.exists(folder + os.fsdecode(stored.name)):
                 stated = tree.stated(stored)._replace(use=replace(stored.use, needs_image_size=True), editable_by="")
-                lost[folded_name(os.fsdecode(stored.name))].append(stated)
-        return lost
+                moved[folded_name(os.fsdecode(stored.name))].append(stated)
+        return moved
 
     @cached_property
     def _trees(self) -> list[_Tree]:
@@ -224,7 +225,7 @@ class Index:
 
     def _folders_under(self, top: str) -> Iterator[Folder]:
         """Walk the folder. Excluded folders count too, since a folder that has no assets may hold the scenes."""
-        is_shallow = holds_unrelated_files(top) and top not in self._project.paths
+        is_shallow = is_general_folder(top) and top not in self._project.paths
         return self._project.listings.walk(top, lambda _: is_shallow)
 
     def _candidates_in(self, folder: Folder) -> list[str]:
@@ -237,7 +238,7 @@ class Index:
 
 
 def _folder_key(prefix: str) -> str:
-    """A project that was made on Windows or macOS may spell a path in any letter case."""
+    """Return a key for the folder that ignores letter case, as a project from Windows or macOS may."""
     return folded_name(os.path.realpath(prefix or "."))
 
 

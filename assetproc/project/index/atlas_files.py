@@ -23,12 +23,12 @@ from assetproc.project.index.summaries import Content, cached_summaries
 # The JSON beside an Aseprite file describes the image that was exported from it, and not the file itself.
 _IMAGE_SUFFIXES = tuple(f".{extension}" for extension in IMAGE_EXTENSIONS - {"aseprite", "ase"})
 _COMPANIONS = tuple(extension for format in ATLAS_FORMATS if format.is_companion for extension in format.extensions)
-_RENAME = "give it the image's stem, or state it as sprite.atlas and exclude it"
+_RENAME = "name it like its image, or state it as sprite.atlas and exclude it"
 _STANDARD_OUTPUT = 1
 
 
 class AtlasSummary(Struct, array_like=True, gc=False):
-    """A file that is no atlas file, such as a game's own data, has no images and no error."""
+    """What one file says. A file that is not an atlas file, such as a game's own data, has no images and no error."""
 
     images: tuple[str, ...] = ()
     is_tileset: bool = False
@@ -73,7 +73,7 @@ def _summarize(path: str, content: Content) -> AtlasSummary:
         atlas = read_atlas_file(content.data, atlas_formats_of(path))
     except MemoryError:
         return AtlasSummary(error=f"there is not enough memory to read it; {_RENAME}")
-    error = atlas.error and portable_name(f"the file cannot be used ({atlas.error}); mend or remove it")
+    error = atlas.error and portable_name(f"the file cannot be used ({atlas.error}); repair or remove it")
     if content.is_head_only and (atlas.pages or atlas.error):
         error = (
             f"at {MAX_PROJECT_FILE_BYTES >> 20} MiB or more it is too large to search for the image's name; {_RENAME}"

@@ -1,7 +1,7 @@
 """Reads the project files under one folder, and works out how they use each asset.
 
-Two things are cached. Each file's summary is, so that editing one scene parses only that scene. So is the combined
-answer, under the stamps of all the files, so that a run in which none has changed loads one row.
+Each file's summary is cached, so that editing one scene parses only that scene. The combined answer is cached too,
+under the stamps of all the files, so that a run in which none has changed loads one row.
 """
 
 import hashlib
@@ -33,7 +33,7 @@ PROJECT_EXTENSIONS = tuple({file.extension for engine in ENGINES for file in eng
 _OWN_EXPORT = r"(?m)^\s*(;|<!--) Written by assetproc"
 _ASSET_EXTENSIONS = "|".join(sorted(IMAGE_EXTENSIONS | MESH_EXTENSIONS))
 _ASSET_PATH = rf"""(?im)(?<=["':>])[^"':<>\n]{{1,500}}\.(?:{_ASSET_EXTENSIONS})(?=["'<;]|$)"""
-_DAMAGE = (ValueError, LookupError, RecursionError, SyntaxError)  # XML's ParseError is a SyntaxError.
+_PARSE_ERRORS = (ValueError, LookupError, RecursionError, SyntaxError)  # XML's ParseError is a SyntaxError.
 
 # Paths below are relative to the searched folder, with forward slashes. They are bytes, which hold any file name.
 
@@ -54,7 +54,7 @@ class DamagedFile(Struct, array_like=True, gc=False):
     code: Code
     message: str
     mentions: list[str]  # These are the ends of the folded paths of the assets that it seems to use.
-    is_common: bool = False  # It is worth a warning only if it uses an asset.
+    is_common: bool = False  # Most files of its type use no asset, so it gets a warning only if it names one.
 
 
 class ProjectUses(Struct, array_like=True, gc=False):
@@ -68,7 +68,7 @@ class ProjectUses(Struct, array_like=True, gc=False):
 
 
 class ProjectSummary(Struct, array_like=True, gc=False):
-    """A file that belongs to no engine has neither an engine nor an error."""
+    """What one project file says. A file that belongs to no engine has neither an engine nor an error."""
 
     engine: str = ""
     data: bytes = b""  # This is the engine's own summary, as msgpack.
@@ -107,9 +107,9 @@ def _summarize(path: str, content: Content) -> ProjectSummary:
             _refuse_unreadable(content, text)
         summary = engine.module("scan").summarize(content.data, file.extension)
         return ProjectSummary(engine.name, msgspec.msgpack.encode(summary))
-    except (AssetError, *_DAMAGE) as fault:
+    except (AssetError, *_PARSE_ERRORS) as error:
         is_map = file.map_pattern is not None and re.search(file.map_pattern, text) is not None
-        return ProjectSummary(engine.name, b"", _described(fault), _mentions_in(text), file.is_common, is_map)
+        return ProjectSummary(engine.name, b"", _code_and_message(error), _mentions_in(text), file.is_common, is_map)
 
 
 def _refuse_unreadable(content: Content, text: str) -> None:
@@ -131,11 +131,11 @@ def _path_end(path: str) -> str:
     return folded_name(re.sub(r"^[./]*/", "", path.replace("\\", "/")))
 
 
-def _described(fault: Exception) -> tuple[Code, str]:
-    if isinstance(fault, AssetError):
-        return fault.code, str(fault)
-    cause = "it is not UTF-8 text" if isinstance(fault, UnicodeError) else portable_name(str(fault))
-    return Code.UNREADABLE, f"the file is damaged ({cause}); mend it, or save it again"
+def _code_and_message(error: Exception) -> tuple[Code, str]:
+    if isinstance(error, AssetError):
+        return error.code, str(error)
+    cause = "it is not UTF-8 text" if isinstance(error, UnicodeError) else portable_name(str(error))
+    return Code.UNREADABLE, f"the file is damaged ({cause}); repair it, or save it again"
 
 
 def _combine(top: str, files: list[str], summaries: list[ProjectSummary], key: bytes) -> ProjectUses:
@@ -189,8 +189,8 @@ def _references(
     for path, summary in summaries.items():
         try:
             yield from [(numbers[path], reference) for reference in scan.references(path, linked)]
-        except _DAMAGE as fault:
-            damaged.append(DamagedFile(numbers[path], *_described(fault), _mentions_in(repr(summary))))
+        except _PARSE_ERRORS as error:
+            damaged.append(DamagedFile(numbers[path], *_code_and_message(error), _mentions_in(repr(summary))))
 
 
 def _maps(scan: ModuleType, summaries: dict[str, Any]) -> Iterator[tuple[str, list[bytes] | None]]:

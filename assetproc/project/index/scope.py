@@ -23,7 +23,7 @@ def project_folders(project: Project) -> list[str]:
     return tops
 
 
-def holds_unrelated_files(folder: str) -> bool:
+def is_general_folder(folder: str) -> bool:
     """Tell whether this is a folder, such as the home folder, that holds much more than one game."""
     real = os.path.realpath(folder)
     general = (os.path.realpath(os.path.expandvars(os.path.expanduser(name))) for name in _GENERAL_FOLDERS)
@@ -37,7 +37,7 @@ def _start_for(folder: str, project: Project) -> str:
     """
     for top in (project.home, project.root):
         below = relative_path(folder, top)
-        if below is not None and not holds_unrelated_files(top):
+        if below is not None and not is_general_folder(top):
             names = below.split("/") if below and not project.states_home else []
             inner = (os.path.normpath(os.path.join(top, *names[:depth])) for depth in range(len(names), 0, -1))
             return next((each for each in inner if os.path.exists(os.path.join(each, ".git"))), top)

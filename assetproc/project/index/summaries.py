@@ -56,6 +56,6 @@ def _read(path: str, is_huge: bool) -> tuple[Content, InputFile]:
     sources = Sources(path)
     try:
         content = Content(sources.read(_HEAD_BYTES if is_huge else None), is_huge)
-    except AssetError as fault:
-        content = Content(error=fault)
+    except AssetError as error:
+        content = Content(error=error)
     return content, sources.input_files[0]

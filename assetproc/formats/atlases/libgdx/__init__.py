@@ -19,10 +19,10 @@ def read_pages(data: bytes) -> list[Page]:
     pages = []
     for header, *regions in groups:
         cells, warnings = read_cells(regions, read_region)
-        pages.append(Page(header.name, page_size(header), cells, caveats=warnings))
+        pages.append(Page(header.name, page_size(header), cells, warnings=warnings))
     filled = [page for page in pages if page.cells]
     if filled and (sign := check_last_lines(groups, lines)):
-        filled[-1].caveats.append(
+        filled[-1].warnings.append(
             f"may be cut off, since {sign}; export it again or, if it is complete, end it with a blank line"
         )
     return pages

@@ -1,1 +1,5 @@
-"""Frames to their shapes: a region for each (`frame_regions`), joined if need be (`fitter`), and fitted (`methods`)."""
+"""Fits shapes to an image's frames.
+
+`frame_regions` finds the region that each shape is made from. `fitter` lays regions over one another where frames share
+a shape, and puts them in a `queue`. From there `methods` fits many shapes at once, and `verify` checks them.
+"""

@@ -66,11 +66,11 @@ class ShapeFitter:
             settings = shapes.settings[name]
             if self._sprite.combine:
                 self._share((self,), 0, name, region, settings)
-            elif (sharers := self._sharing_key(index, settings)) is not None:
+            elif (sharing := self._sharing_key(index, settings)) is not None:
                 source = (getattr(settings, key) for key in ALL_SOURCE_KEYS)
-                counting = settings.method == "character" or (settings.core,)
+                overlay_use = settings.method == "character" or (settings.core,)
                 self._share(
-                    (sharers, shapes.steady_frames.get(name, ()), counting, *source), index, name, region, settings
+                    (sharing, shapes.steady_frames.get(name, ()), overlay_use, *source), index, name, region, settings
                 )
             elif (first := self._first_frame_like(index, name, region, settings)) != index:
                 self._copies.append((index, name, first))
@@ -87,7 +87,7 @@ class ShapeFitter:
                 region = self._body(shared, settings)
             else:
                 region = overlay.region(settings.core)
-                if overlay.footings and not region.ring and not region.solid.any():
+                if overlay.stances and not region.ring and not region.solid.any():
                     warn_of_empty_core(name, indices[0], self.warnings)
             self._fit(indices, name, region, settings)
 
@@ -108,7 +108,7 @@ class ShapeFitter:
         return self._first_frames.setdefault(key, index)
 
     def _sharing_key(self, index: int, settings: ShapeSettings) -> object | None:
-        """Return a key for the frames with which this one shares the shape, or None if it stands alone."""
+        """Return a key that is equal for all the frames that share this shape, or None if the frame has its own."""
         if settings.steady != "tag":
             return () if settings.steady == "all" or settings.method == "character" else None
         is_file_a_tag = not self._tags and self._sprite.group != "none"
@@ -127,12 +127,13 @@ class ShapeFitter:
         shared.frames.setdefault(self, {}).setdefault(settings, []).append(index)
 
     def _body(self, shared: SharedShape, settings: ShapeSettings) -> Region:
+        """Return the box of a character's body as a region, and warn if it is off-centre."""
         overlay, ring = shared.overlay, None
         if body := shared.body:
             left, top, right, bottom = body.box
             grow = max(settings.grow, 0.5 - min(right - left, bottom - top) / 2)
             ring = Bounds(left - grow, top - grow, right + grow, bottom + grow).ring()
-            # An origin on the frame's edge is not meant for mirroring. One line is enough for a whole group.
+            # A game does not mirror about an origin on the frame's edge. Only a group's first file gets the warning.
             if (
                 not body.is_centred
                 and 0 < overlay.origin[0] < overlay.frame_size[0]
@@ -186,7 +187,7 @@ class ShapeFitter:
 def fit_shared_shapes(shared_shapes: SharedShapes) -> None:
     for shared in shared_shapes.values():
         first = next(iter(shared.frames))
-        if origin := origin_that_lines_up(shared.overlay.footings):
+        if origin := origin_that_lines_up(shared.overlay.stances):
             found = "frames of different sizes share a shape, but do not line up when they are laid origin on origin"
             first.warnings.add(Code.BAD_SETTING, f"{found}; set sprite.origin = {origin} for all of them", "line up")
         for fitter in shared.frames:

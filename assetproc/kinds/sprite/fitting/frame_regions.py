@@ -1,4 +1,4 @@
-"""One frame's region for each of its shapes: stated points, a slice, a ring of markers, or solid pixels."""
+"""Finds the region for each of a frame's shapes, from stated points, a slice, a ring of markers or solid pixels."""
 
 import numpy as np
 
@@ -24,7 +24,10 @@ class RegionReader:
     def read(
         self, cell: Cell, origin: Point, shapes: dict[str | None, ShapeSettings]
     ) -> tuple[dict[str | None, Region], list[Mask]]:
-        """The regions by name, and those masks of markers in the art's picture that make a ring in this frame."""
+        """Return the frame's regions by the names of their shapes, and the markers in the art that made a ring.
+
+        Each set of markers is a mask of the whole picture.
+        """
         rings: dict[str | None, Ring | None] = {}
         markers_in_art = []
         for name, shape in shapes.items():
@@ -55,7 +58,7 @@ class RegionReader:
         solid, faint, _ = cut_masks(self._sources.masks(shape), cell)
         if faint is not None:
             check_faint_pixels(cell, name, solid, faint, self._warnings)
-        for marked in markers_in_art if _is_from_art(shape) else ():  # one shape's markers are not another's art
+        for marked in markers_in_art if _is_from_art(shape) else ():  # One shape's markers are not art for another.
             solid = markers.without_markers(solid, cut_out(marked, cell))
         return solid
 
@@ -70,46 +73,46 @@ class RegionReader:
         return np.ones((height, width), bool), (x, y)
 
     def _own_ring(self, cell: Cell, shape: ShapeSettings) -> Ring | None:
-        """The frame's ring of markers, if there is one and it is wanted, if only to be stripped."""
-        is_heeded = markers.uses_markers(shape)
-        is_demanded = is_heeded and shape.method == "markers"
-        if not is_heeded and not self._strips_markers:
+        """Return the frame's ring of markers, if it has one and the ring is needed for the shape or for stripping."""
+        is_used = markers.uses_markers(shape)
+        is_required = is_used and shape.method == "markers"
+        if not is_used and not self._strips_markers:
             return None
         masks = self._sources.masks(shape)
-        if masks.marked is None and not is_demanded:
+        if masks.marked is None and not is_required:
             return None
         solid, _, marked = cut_masks(masks, cell)
-        fault = f"the {shape.marker_color} pixels of frame '{cell.name}'"
+        problem = f"the {shape.marker_color} pixels of frame '{cell.name}'"
         try:
             if marked is None or not marked.any():
-                if is_demanded and solid.any():
+                if is_required and solid.any():
                     raise markers.StrayMarkers("there are none")
                 return None
             ring, art = markers.marker_ring(marked, cell), solid & ~marked
-            if not is_demanded:
+            if not is_required:
                 markers.check_covers_art(ring, art, cell)
         except markers.StrayMarkers as reason:
-            fault += f" make no hitbox: {reason}"
-            if is_demanded:
+            problem += f" make no hitbox: {reason}"
+            if is_required:
                 remedy = 'draw one at each corner, or set sprite.method = "auto"'
-                raise AssetError(Code.STRAY_MARKERS, f"{fault}; {remedy}") from None
+                raise AssetError(Code.STRAY_MARKERS, f"{problem}; {remedy}") from None
             remedy = 'redraw them, or set sprite.method to "hull" if they are art or "markers" if they are meant'
-            self._warnings.add(Code.STRAY_MARKERS, f"{fault}, so they count as art; {remedy}")
+            self._warnings.add(Code.STRAY_MARKERS, f"{problem}, so they count as art; {remedy}")
             return None
-        if is_heeded and markers.is_zigzag(ring, art, cell):
+        if is_used and markers.is_zigzag(ring, art, cell):
             remedy = 'give each shape its own colour, as in sprite.shapes.feet.marker_color = "#00fefe"'
-            message = f"{fault} make one ring, which zigzags and does not follow the art; {remedy}"
+            message = f"{problem} make one ring, which zigzags and does not follow the art; {remedy}"
             self._warnings.add(Code.STRAY_MARKERS, message, "zigzag")
         return ring
 
     def _named_ring(self, cell: Cell, name: str, shape: ShapeSettings) -> Ring | None:
-        """A named shape may be missing from a frame, and need not lie on the art."""
+        """Return a named shape's ring of markers. The shape may be missing from a frame, and need not cover the art."""
         if shape.shape != "none" or shape.slice != "none":
             return None
         if shape.marker_color == "none":
             if shape.method == "markers":
                 key = key_of(name, "marker_color")
-                raise AssetError(Code.BAD_SETTING, f"the shape '{name}' has no colour of markers; set {key}")
+                raise AssetError(Code.BAD_SETTING, f"the shape '{name}' has no marker colour; set {key}")
             return None
         marked = cut_masks(self._sources.masks(shape), cell).marked
         try:

@@ -1,4 +1,4 @@
-"""Hitboxes that the user chose: a ring drawn as marker pixels, or one stated in the settings."""
+"""Reads the hitboxes that the user chose, by drawing marker pixels at their corners or by stating their points."""
 
 import math
 
@@ -23,22 +23,22 @@ from assetproc.geometry.planar.rings import (
 from assetproc.settings.sprite import ShapeSettings
 
 MAX_MARKERS = 256
-_LEAST_SHARE_OF_ART = 0.25
-_MOST_AIR = 0.25  # of a ring with a sharp dent
-_CLOSE_FIT = 0.9  # what ring and art share, over what either covers
+_MIN_ART_COVERED = 0.25  # A ring that covers a smaller share of the art was not meant as a hitbox.
+_MAX_EMPTY_SHARE = 0.25  # A ring with a sharp dent is suspect if more of it than this is transparent.
+_CLOSE_FIT = 0.9  # A ring follows the art if their intersection is this share of their union.
 
 
 class StrayMarkers(Exception):
-    """The pixels of the marker colour were not meant as a ring. The text says why, as in "there are only 2"."""
+    """The pixels of the marker colour were not meant as a ring. The text says why, as in "there are none"."""
 
 
 def uses_markers(settings: ShapeSettings) -> bool:
-    """Whether a frame's own shape comes from its markers, if it has any."""
+    """Tell whether a frame's own shape comes from its markers, if it has any."""
     return settings.shape == settings.slice == "none" and settings.method in ("auto", "markers")
 
 
 def marker_ring(marked: Mask, cell: Cell) -> Ring:
-    """The markers' centres, sorted about the frame's centre."""
+    """Return the markers' centres, sorted clockwise about the frame's centre, or raise StrayMarkers."""
     count = np.count_nonzero(marked)
     if not 3 <= count <= MAX_MARKERS:
         raise StrayMarkers(f"a ring takes 3 to {MAX_MARKERS} and there {'is' if count == 1 else 'are'} {count}")
@@ -52,27 +52,27 @@ def marker_ring(marked: Mask, cell: Cell) -> Ring:
 
 
 def check_covers_art(ring: Ring, art: Mask, cell: Cell) -> None:
-    """Real art sometimes holds the marker colour, and such specks enclose little of it."""
-    if share_inside(shapely.Polygon(ring), art, cell.offset) < _LEAST_SHARE_OF_ART:
+    """Raise StrayMarkers if the ring covers little of the art. Real art sometimes has specks of the marker colour."""
+    if share_inside(shapely.Polygon(ring), art, cell.offset) < _MIN_ART_COVERED:
         raise StrayMarkers("their ring covers under a quarter of the art")
 
 
 def is_zigzag(ring: Ring, art: Mask, cell: Cell) -> bool:
-    """Whether the markers were more likely meant as several shapes, which sorting has strung into one ring."""
+    """Tell whether the markers were probably meant as several shapes, which sorting has joined into one ring."""
     dents = [(a, b, c) for a, b, c in vertex_triples(ring) if turn(a, b, c) < 0]
     solid = int(np.count_nonzero(art))
     if not dents or not solid:
         return False
     enclosed = int(np.count_nonzero(pixels_in(ring)[0])) - len(ring)
     shared = solid * share_inside(shapely.Polygon(ring), art, cell.offset)
-    if any(map(_is_sharp, dents)) and shared < (1 - _MOST_AIR) * enclosed:
+    if any(map(_is_sharp, dents)) and shared < (1 - _MAX_EMPTY_SHARE) * enclosed:
         return True
     is_slanted = any(a[0] != b[0] and a[1] != b[1] for a, b in sides(ring))
     return is_slanted and _are_corners_of_boxes(set(ring)) and shared < _CLOSE_FIT * (solid + enclosed - shared)
 
 
 def given_ring(shape: tuple[float | Point, ...], cell: Cell) -> Ring:
-    """The points in the order stated, unless that crosses itself: then they are sorted as markers are."""
+    """Return the ring that the `shape` setting states. If it crosses itself, its points are sorted as markers are."""
     numbers = [item for item in shape if not isinstance(item, tuple)]
     if numbers:
         x, y, width, height = numbers
@@ -84,21 +84,21 @@ def given_ring(shape: tuple[float | Point, ...], cell: Cell) -> Ring:
 
 
 def without_markers(solid: Mask, marked: Mask) -> Mask:
-    """A marker stays solid only where art meets it on two sides, as in the stripped copy."""
+    """Clear the markers from a mask. One stays solid if it has art on two sides, as it does in the stripped copy."""
     art = np.pad(solid & ~marked, 1).view(np.uint8)
     sides = art[:-2, 1:-1] + art[2:, 1:-1] + art[1:-1, :-2] + art[1:-1, 2:]
     return solid & (~marked | (sides >= 2))
 
 
 def pixels_in(ring: Ring) -> tuple[Mask, tuple[int, int]]:
-    """Those whose centres a ring of markers holds, and the place of the first."""
+    """Return a mask of the pixels whose centres are inside the ring, and the position of its top-left pixel."""
     left, top, right, bottom = map(math.floor, bounds_of(ring))
     ys, xs = np.ogrid[top : bottom + 1, left : right + 1]
     return np.asarray(shapely.intersects_xy(shapely.Polygon(ring), xs + 0.5, ys + 0.5)), (left, top)
 
 
 def _is_sharp(corner: tuple[Point, Point, Point]) -> bool:
-    """Whether its angle is under 60 degrees, by the law of cosines."""
+    """Tell whether the corner's angle is under 60 degrees, by the law of cosines."""
     a, b, c = corner
     one, other = math.dist(a, b), math.dist(b, c)
     return math.dist(a, c) ** 2 < one**2 + other**2 - one * other

@@ -1,4 +1,4 @@
-"""Frames laid over one another, for `steady` and `combine`."""
+"""Lays frames over one another, so that they can share a shape under `steady`, `combine` or `character`."""
 
 import math
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from assetproc.settings.sprite import SpriteSettings
 _MAX_PIXELS = 2**29
 
 
-class Footing(NamedTuple):
+class Stance(NamedTuple):
     """Where the art stands in one frame, measured from the frame's top-left corner."""
 
     frame_size: Size
@@ -40,7 +40,7 @@ class Overlay:
         self.frame_size, self.origin, self._is_exact = frame_size, origin, is_exact
         self.counts = np.zeros((0, 0), np.uint32 if is_counted else bool)  # (height, width)
         self.corner = (0, 0)  # This is where the first of the counts lies in the frame.
-        self.footings: list[Footing] = []  # There is one for each region that had solid pixels.
+        self.stances: list[Stance] = []  # There is one for each region that had solid pixels.
         self.rings: list[Ring] = []
 
     def add(self, region: Region) -> None:
@@ -52,7 +52,7 @@ class Overlay:
             return
         x, y, width, height = box
         solid, left, top = region.solid[y : y + height, x : x + width], region.offset[0] + x, region.offset[1] + y
-        self.footings.append(Footing(region.frame_size, region.origin, left + width / 2, top + height, height))
+        self.stances.append(Stance(region.frame_size, region.origin, left + width / 2, top + height, height))
         if not self._is_exact:
             dx, dy = math.floor(dx + 0.5), math.floor(dy + 0.5)
         if dx % 1:
@@ -63,7 +63,7 @@ class Overlay:
 
     def region(self, core: float = 0) -> Region:
         """Return the pixels that are solid in that share of the non-empty regions, and one ring for all rings."""
-        solid = self.counts >= max(1, math.ceil(round(core * len(self.footings), 6)))
+        solid = self.counts >= max(1, math.ceil(round(core * len(self.stances), 6)))
         ring = self.rings[0] if self.rings else None
         if any(other != ring for other in self.rings):
             ring = ring_around(shapely.union_all([shapely.Polygon(other) for other in self.rings]))
@@ -87,7 +87,7 @@ class Overlay:
 
 
 def combined_cell(cells: list[Cell], name: str, settings: SpriteSettings) -> Cell:
-    """The one frame that stands for them all. Each of its slices is the box around those of that name."""
+    """Return the one frame that `combine` makes. Slices of the same name become the box around them."""
     widths, heights = zip(*(cell.size for cell in cells), strict=True)
     whole = replace(cells[0], name=name, size=(max(widths), max(heights)), offset=(0, 0), duration_ms=None)
     corners: dict[str, Ring] = {}
@@ -104,5 +104,5 @@ def combined_cell(cells: list[Cell], name: str, settings: SpriteSettings) -> Cel
 
 
 def shift_between(origin: Point, target: Point) -> Point:
-    """What moves one origin onto another. Rounded, since a pivot's fraction often just misses a whole pixel."""
+    """Return the move from one origin to another. It is rounded, because a pivot often just misses a whole pixel."""
     return round(target[0] - origin[0], 6), round(target[1] - origin[1], 6)

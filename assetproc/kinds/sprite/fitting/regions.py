@@ -1,4 +1,4 @@
-"""What one shape is fitted to: solid pixels, or a ring."""
+"""A *region* is what one shape is fitted to. It is either a mask of solid pixels or a ring of points."""
 
 from typing import NamedTuple
 
@@ -16,24 +16,24 @@ _ORIGINS = {"auto": (0.5, 0.5), "center": (0.5, 0.5), "top-left": (0.0, 0.0), "b
 
 
 class Region(NamedTuple):
-    """Places are in pixels from the frame's top-left."""
+    """Positions are in pixels from the frame's top-left corner."""
 
     frame_size: Size
     origin: Point
     solid: Mask
-    offset: tuple[int, int]  # of the mask's top-left pixel
-    ring: Ring | None = None  # one that the user drew or stated; it beats the pixels
+    offset: tuple[int, int]  # This is the position of the mask's top-left pixel.
+    ring: Ring | None = None  # The user drew or stated this. If there is one, the pixels are ignored.
 
 
 def origin_of(cell: Cell, settings: SpriteSettings) -> Point:
-    """In pixels from the frame's top-left."""
+    """Return the frame's origin, in pixels from its top-left corner."""
     origin = cell.pivot if settings.origin == "auto" and cell.pivot else settings.origin
     x, y = _ORIGINS[origin] if isinstance(origin, str) else origin
     return x * cell.size[0], y * cell.size[1]
 
 
 def adjusted(region: Region, settings: ShapeSettings) -> Region:
-    """After `grow`, `crop` and `snap`, in that order. Of these only `crop` applies to a ring."""
+    """Apply the settings `grow`, `crop` and `snap`, in that order. Only `crop` applies to a ring."""
     if region.ring:
         if settings.crop == "none":
             return region

@@ -15,13 +15,15 @@ from assetproc.kinds.sprite.solidity import FAINT_ALPHA
 from assetproc.settings.sprite import ShapeSettings, SpriteSettings
 from assetproc.sidecar.sprites import Shape, Sprite
 
-_FAINT_GROWTH = 2  # of the box's area
-_FAINT_REACH = 4  # pixels; a soft edge is narrower
+# Faint pixels get a warning if they multiply the box's area by this much, and reach farther than a soft edge does.
+_FAINT_GROWTH = 2
+_FAINT_REACH = 4  # in pixels
+# These settings can leave a shape with no pixels.
 _EMPTYING_KEYS = ("layer", "slice", "mask", "color", "marker_color", "alpha_threshold", "grow")
 
 
 class Warnings:
-    """The first warning on a topic speaks for all the frames."""
+    """Collects an image's warnings. Only the first of each code and topic is kept, so a sheet does not repeat one."""
 
     def __init__(self, found: list[Diagnostic]) -> None:
         self.found = list(found)
@@ -34,18 +36,21 @@ class Warnings:
 
 
 def check_within_frames(source: str, painted: Mask, art: Mask, cells: list[Cell], warnings: Warnings) -> None:
-    """A box that reaches past a trimmed frame or an island is cut off. Over art that no frame shows, that is meant."""
+    """Warn if a layer or a mask has pixels outside every frame, as when a hitbox reaches past a trimmed frame.
+
+    Pixels on top of art do not count, since that art was left out of the frames on purpose.
+    """
     outside = painted & ~art
     for x, y, width, height in (cell.rect for cell in cells):
         outside[y : y + height, x : x + width] = False
     if outside.any():
         y, x = divmod(int(outside.argmax()), outside.shape[1])
-        message = f"{source} has pixels outside every frame, as at ({x}, {y}), which no shape holds"
+        message = f"{source} has pixels outside every frame, as at ({x}, {y}), which are in no shape"
         warnings.add(Code.BAD_SETTING, f"{message}; erase them, or cut larger frames", source)
 
 
 def check_faint_pixels(cell: Cell, name: str | None, solid: Mask, faint: Mask, warnings: Warnings) -> None:
-    """A frame with nothing but faint pixels is fading out, and is meant so."""
+    """Warn if nearly invisible pixels make a shape much larger. A frame that is all faint is only fading out."""
     box, seen = solid_box(solid), solid_box(solid & ~faint)
     if not box or not seen:
         return
@@ -60,6 +65,7 @@ def check_faint_pixels(cell: Cell, name: str | None, solid: Mask, faint: Mask, w
 
 
 def check_fitted(name: str | None, shape: Shape, region: Region, settings: ShapeSettings, warnings: Warnings) -> None:
+    """Warn if Box2D would lose the shape's inertia, or if an outline cannot meet its tolerance."""
     is_for_box2d = 0 < settings.max_vertices <= MAX_VERTICES
     if is_for_box2d and shape.centroid and loses_inertia(shape.polygons, shape.area, shape.centroid):
         warnings.add(
@@ -70,20 +76,23 @@ def check_fitted(name: str | None, shape: Shape, region: Region, settings: Shape
     if shape.method == "outline" and shape.polygons and settings.tolerance != "auto":
         key = key_of(name, "tolerance")
         if len(shape.polygons) >= MAX_PIECES:
-            warnings.add(Code.BAD_SETTING, f"{MAX_PIECES} polygons are too few to keep to {key}; raise it", key)
+            warnings.add(Code.BAD_SETTING, f"{MAX_PIECES} polygons are too few to stay within {key}; raise it", key)
         elif (least := (block_size(region.solid) - 1) * math.sqrt(2)) > settings.tolerance:
             message = f"the art is too intricate to follow within {key}; raise that to {math.ceil(least)}"
             warnings.add(Code.BAD_SETTING, message, key)
 
 
 def warn_of_empty_core(name: str | None, frame: int, warnings: Warnings) -> None:
-    fault = f"{_subject(name)} is empty in frame {frame} and those that share it"
-    warnings.add(Code.EMPTY, f"{fault}, since no pixel is solid in enough of them; lower {key_of(name, 'core')}", name)
+    problem = f"{_subject(name)} is empty in frame {frame} and those that share it"
+    warnings.add(
+        Code.EMPTY, f"{problem}, since no pixel is solid in enough of them; lower {key_of(name, 'core')}", name
+    )
 
 
 def check_settings_took_effect(
     sprite: Sprite, shapes: list[FrameShapes], settings: SpriteSettings, warnings: Warnings
 ) -> None:
+    """Warn of a shape that is empty in every frame, and of a `steady` or `core` that does nothing."""
     frames = sprite.frames
     distinct = dict.fromkeys(item for of_frame in shapes for item in of_frame.settings.items())
     for name, shape in distinct:
@@ -108,16 +117,15 @@ def _check_steady(name: str | None, shape: ShapeSettings, sprite: Sprite, warnin
         if shape.steady != "frame":
             remedy = 'if the other frames are in other files, give them all the same sprite.group, such as "{folder}"'
             warnings.add(Code.BAD_SETTING, f"{key} does nothing in a file of one frame; {remedy}", "steady")
-    elif (
-        not sprite.tags
-        if shape.steady == "tag"
-        else shape.steady == "frame" and shape.core and shape.method != "character"
-    ):
-        cause = "it has no tags" if shape.steady == "tag" else f"{key_of(name, 'core')} is set"
-        warnings.add(Code.BAD_SETTING, f'{cause}, and each frame stands alone; set {key} = "all"', key)
+    elif shape.steady == "tag" and not sprite.tags:
+        warnings.add(Code.BAD_SETTING, f'it has no tags, so no frames share a shape; set {key} = "all"', key)
+    elif shape.steady == "frame" and shape.core and shape.method != "character":
+        problem = f"{key_of(name, 'core')} is set, but no frames share a shape"
+        warnings.add(Code.BAD_SETTING, f'{problem}; set {key} = "all"', key)
 
 
 def _emptying_values(shape: ShapeSettings) -> str:
+    """List the settings that the user has changed and that could have emptied the shape."""
     default = type(shape)()
     keys = [key for key in _EMPTYING_KEYS if getattr(shape, key) != getattr(default, key)]
     return ", ".join(f"{key} = {getattr(shape, key)!r}" for key in keys)

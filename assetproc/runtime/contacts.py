@@ -26,8 +26,8 @@ def collide_capsule(
 ) -> Point3 | None:
     """Return the push that moves a capsule out of its deepest contact with the colliders, or None if none overlaps.
 
-    The capsule is in world space, and is a sphere if `a == b`. Touching does not count as overlapping. Raises
-    ValueError if the model was built without colliders, if the radius is negative, or for NaN.
+    The capsule is in world space, and is a sphere if `a == b`. Touching does not count as overlapping, and sensors are
+    ignored. Raises ValueError if the model was built without colliders, if the radius is negative, or for NaN.
     """
     tree, placed = collider_tree(model), make_invertible(unpack_finite(world))
     start, end, radius = finite_point(a, "the capsule"), finite_point(b, "the capsule"), float(radius)
@@ -45,12 +45,12 @@ def collide_capsule(
 
 
 def collide_colliders(first: Model, first_world: Iterable[float], second: Model, second_world: Iterable[float]) -> bool:
-    """Return whether any collider of one model touches or overlaps any collider of the other.
+    """Return whether any collider of one model touches or overlaps any collider of the other, sensors included.
 
     A mesh collider is only a surface, so a shape that is entirely inside it does not collide. Raises ValueError if a
     model was built without colliders, or for NaN.
     """
-    ours, theirs = collider_tree(first), collider_tree(second)
+    ours, theirs = collider_tree(first, with_sensors=True), collider_tree(second, with_sensors=True)
     our_world, their_world = make_invertible(unpack_finite(first_world)), make_invertible(unpack_finite(second_world))
     if ours is None or theirs is None or our_world is None or their_world is None:
         return False

@@ -40,7 +40,7 @@ def raycast(
     direction: Iterable[float],
     max_distance: float = math.inf,
 ) -> Hit | None:
-    """Return the nearest hit on the model's colliders, or None.
+    """Return the nearest hit on the model's colliders, or None. Rays pass through sensors.
 
     Triangles can be hit from either side. A ray that starts inside a convex collider hits it at distance 0. Raises
     ValueError if the model was built without colliders, if the direction is zero, or for NaN.

@@ -1,6 +1,6 @@
 """Splits a model's colliders into convex pieces, and arranges them in a bounding volume hierarchy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from msgspec import Struct
@@ -56,19 +56,29 @@ class Branch(Struct, gc=False):
 Tree = Branch | Piece
 
 
-def collider_tree(model: Model) -> Tree | None:
+def collider_tree(model: Model, with_sensors: bool = False) -> Tree | None:
     """Return the model's tree, which is built on first use and cached on the model. None if it has no pieces."""
-    cache = vars(model)
-    if "_tree" not in cache:
+    cache, key = vars(model), "_tree_with_sensors" if with_sensors else "_tree"
+    if key not in cache:
         if model.colliders is None:
             raise ValueError(f"{model.source} has no colliders; set model.collider (--collider) and build it again")
-        pieces = [piece for index, collider in enumerate(model.colliders) for piece in _pieces(collider, index)]
-        for order, piece in enumerate(pieces):
-            piece.order = order
-        centers = [[piece.low[axis] + piece.high[axis] for piece in pieces] for axis in range(3)]
-        cache["_tree"] = _split(list(range(len(pieces))), pieces, centers) if pieces else None
-    tree: Tree | None = cache["_tree"]
+        solid = [
+            (index, each) for index, each in enumerate(model.colliders) if not (each.physics and each.physics.sensor)
+        ]
+        if with_sensors and len(solid) == len(model.colliders):
+            cache[key] = collider_tree(model)
+        else:
+            cache[key] = _build(enumerate(model.colliders) if with_sensors else solid)
+    tree: Tree | None = cache[key]
     return tree
+
+
+def _build(colliders: Iterable[tuple[int, Collider]]) -> Tree | None:
+    pieces = [piece for index, collider in colliders for piece in _pieces(collider, index)]
+    for order, piece in enumerate(pieces):
+        piece.order = order
+    centers = [[piece.low[axis] + piece.high[axis] for piece in pieces] for axis in range(3)]
+    return _split(list(range(len(pieces))), pieces, centers) if pieces else None
 
 
 def overlaps(tree: Tree, low: Point3, high: Point3) -> bool:

@@ -9,8 +9,8 @@ import pytest
 import assetproc
 from tests.geometry.volumes import solids
 from tests.godot4 import errors_in, godot4, import_project, install_addon, run_script
-from tests.kinds.model.colliders.building import glb, placement
-from tests.kinds.model.files import fbx, fbx_geometry, fbx_node
+from tests.kinds.model.colliders.building import glb, mesh_in, placement
+from tests.kinds.model.files import Gltf, fbx, fbx_geometry, fbx_node
 
 in_godot = pytest.mark.engine
 
@@ -197,3 +197,20 @@ def test_a_changed_sidecar_causes_one_new_import_and_a_bad_one_one_error(game):
     assert [found[f"{name}.glb"]["bodies"] for name in names] == [rigid, [], rigid, [], [], static]
     import_project()
     assert stamps() == after
+
+
+@in_godot
+@pytest.mark.parametrize("collider", ["static", "dynamic"])
+def test_colliders_that_godot_reads_from_a_physics_extension_are_not_doubled(game, collider):
+    install_addon(game)
+    file = Gltf()
+    file.tree["extensionsUsed"] = ["OMI_physics_body", "OMI_physics_shape"]
+    file.tree["extensions"] = {"OMI_physics_shape": {"shapes": [{"type": "box", "box": {"size": [0.5, 2, 0.5]}}]}}
+    trunk = file.node(name="Trunk", translation=[0, 1, 0], extensions={"OMI_physics_body": {"collider": {"shape": 0}}})
+    file.node(name="Tree", mesh=mesh_in(file, CUBE), children=[trunk])
+    game.write("tree.glb", file.glb())
+    game.run("build", ".", "--collider", collider)
+    import_project()
+    tree = imported("tree.glb")["tree.glb"]
+    assert sum(count for _, count in tree["bodies"]) == 1
+    assert tree["solid"] == pytest.approx([-0.25, 0, -0.25, 0.25, 2, 0.25])

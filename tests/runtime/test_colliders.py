@@ -9,6 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 import assetproc
+from assetproc.sidecar.base import Physics
 from assetproc.sidecar.models import BoxCollider, CapsuleCollider, HullCollider, MeshCollider, SphereCollider
 from tests.runtime.samples import EMPTY_MODEL, colliding
 from tests.runtime.worlds import turn, world
@@ -156,6 +157,14 @@ def test_two_models_meet_where_their_colliders_do(runtime, name):
     first, placed, second, expected = PAIRS[name]
     assert runtime.collide_colliders(first, placed, second, HERE) is expected
     assert runtime.collide_colliders(second, HERE, first, placed) is expected
+
+
+def test_a_sensor_stops_no_ray_and_no_capsule_but_is_met_by_another_model(runtime):
+    goal = colliding(replace(box((0, 3, 0), (1, 1, 1)), physics=Physics(sensor=True)), box((0, 0, 0), (1, 1, 1)))
+    hit = runtime.raycast(goal, HERE, (0, 9, 0), DOWN)
+    assert (hit["distance"], hit["collider"]) == (8, 1)
+    assert runtime.collide_capsule(goal, HERE, (0, 3, 0), (0, 3, 0), 0.5) is None
+    assert runtime.collide_colliders(goal, HERE, CUBE, world(0, 4, 0)) is True
 
 
 NO_COLLIDERS, NOWHERE = r"lamp\.glb has no colliders; set model\.collider", world(math.nan)

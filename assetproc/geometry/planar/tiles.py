@@ -58,8 +58,10 @@ def _rectangles(solid: Mask, snap: int) -> list[Ring | None]:
     # A pixel in a corner is outside along both axes at once, so the rows that are left out use up some of the fringe.
     lost = np.maximum(np.maximum(above, below) - 0.5, 0)
     left, right, before, after = _without_fringe(solid.sum(axis=1, dtype=np.int32), np.sqrt(fringe**2 - lost**2))
-    # Art that tapers on all four sides is round, however square it looks once it is trimmed.
-    (tiles,) = (np.min([above, below, before, after], axis=0) == 0).nonzero()
+    # However square it looks once it is trimmed, art that tapers on all four sides is round, and art with two long
+    # tips is a hexagon.
+    tips = np.array([np.minimum(above, below), np.minimum(before, after)])
+    (tiles,) = ((tips.min(axis=0) == 0) & (tips.max(axis=0) <= max(1, fringe / 2))).nonzero()
 
     boxes = np.transpose([tiles, left[tiles], top[tiles], right[tiles], bottom[tiles]]).tolist()
     arts = [solid[tile, y0:y1, x0:x1] for tile, x0, y0, x1, y1 in boxes]

@@ -81,7 +81,7 @@ namespace AssetProc
         /// <summary>
         /// Returns the nearest hit on the model's colliders, or null. Triangles can be hit from either side. A ray that
         /// starts inside a convex collider hits it at distance 0. Throws ArgumentException if the model was built
-        /// without colliders, if the direction is zero, or for NaN.
+        /// without colliders, if the direction is zero, or for NaN. Rays pass through sensors.
         /// </summary>
         public static Hit? Raycast(
             ModelBounds model, Matrix world, Vector3 origin, Vector3 direction,
@@ -96,6 +96,7 @@ namespace AssetProc
         /// Returns whether a capsule in world space overlaps the model's colliders by more than touching. The push
         /// moves the capsule out of its deepest contact, or is zero. For a sphere, pass the same point twice. Throws
         /// ArgumentException if the model was built without colliders, if the radius is negative, or for NaN.
+        /// Sensors are ignored.
         /// </summary>
         public static bool CollideCapsule(
             ModelBounds model, Matrix world, Vector3 a, Vector3 b, float radius, out Vector3 push)
@@ -109,18 +110,19 @@ namespace AssetProc
         /// <summary>
         /// Returns whether any collider of one model touches or overlaps any collider of the other. A mesh collider is
         /// only a surface, so a shape that is entirely inside it does not collide. Throws ArgumentException if a model
-        /// was built without colliders, or for NaN.
+        /// was built without colliders, or for NaN. Sensors count too.
         /// </summary>
         public static bool CollideColliders(
             ModelBounds first, Matrix firstWorld, ModelBounds second, Matrix secondWorld)
         {
             return PairSearch.AnyMeet(
-                CheckedTree(first), World.Checked(firstWorld), CheckedTree(second), World.Checked(secondWorld));
+                CheckedTree(first, true), World.Checked(firstWorld),
+                CheckedTree(second, true), World.Checked(secondWorld));
         }
 
-        static Tree CheckedTree(ModelBounds model)
+        static Tree CheckedTree(ModelBounds model, bool withSensors = false)
         {
-            if (model.Colliders != null) return model.Tree;
+            if (model.Colliders != null) return withSensors ? model.TreeWithSensors : model.Tree;
             throw new ArgumentException(
                 model.Source + " has no colliders; set model.collider (--collider) and build it again");
         }

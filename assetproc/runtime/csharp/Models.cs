@@ -32,7 +32,7 @@ namespace AssetProc
         public readonly BoneBounds[] Bones;
 
         internal readonly BoundingBox[] Boxes;
-        internal readonly Tree Tree;
+        internal readonly Tree Tree, TreeWithSensors;
 
         internal ModelBounds(Node node)
         {
@@ -57,7 +57,9 @@ namespace AssetProc
             int bone = 0;
             Bones = node.OrNull("bones", items => items.List(item => new BoneBounds(item, bone++)));
 
-            Tree = Colliders == null ? null : Tree.Build(Colliders);
+            Tree = Colliders == null ? null : Tree.Build(Colliders, false);
+            bool hasSensors = Colliders != null && System.Array.Exists(Colliders, Tree.IsSensor);
+            TreeWithSensors = hasSensors ? Tree.Build(Colliders, true) : Tree;
             Boxes = new BoundingBox[Geometries.Length];
             for (int i = 0; i < Boxes.Length; i++) Boxes[i] = Geometries[i].Box;
         }

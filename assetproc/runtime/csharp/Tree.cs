@@ -21,12 +21,20 @@ namespace AssetProc.Internal
         public int Axis;
 
         // Returns null if the colliders have no pieces.
-        public static Tree Build(ModelCollider[] colliders)
+        public static Tree Build(ModelCollider[] colliders, bool withSensors)
         {
             var pieces = new List<Piece>();
-            for (int i = 0; i < colliders.Length; i++) AddPieces(colliders[i], i, pieces);
+            for (int i = 0; i < colliders.Length; i++)
+            {
+                if (withSensors || !IsSensor(colliders[i])) AddPieces(colliders[i], i, pieces);
+            }
             for (int i = 0; i < pieces.Count; i++) pieces[i].Order = i;
             return pieces.Count == 0 ? null : Split(pieces.ToArray(), 0, pieces.Count, 0);
+        }
+
+        public static bool IsSensor(ModelCollider collider)
+        {
+            return collider.Physics != null && collider.Physics.Sensor == true;
         }
 
         static void AddPieces(ModelCollider it, int index, List<Piece> pieces)

@@ -52,6 +52,11 @@ def test_other_art_gets_its_hull(tmp_path, radius):
     assert measure(tmp_path, ball, method="tile").record == measure(tmp_path, ball, method="hull").record
 
 
+def test_a_hexagon_is_no_square(tmp_path):
+    hexagon = png(abs(X - 15.5) + abs(Y - 15.5) / 2 <= 16)
+    assert measure(tmp_path, hexagon, method="tile").record.frames[0].method == "hull"
+
+
 def test_it_is_the_default_in_a_tileset_unless_a_frame_has_markers(game):
     game.write("a.png", marked(np.hstack([RAMP, RAMP]), (34, 30), (62, 2), (62, 30)))
     game.write("a.tsx", TSX)

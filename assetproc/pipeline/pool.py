@@ -26,7 +26,7 @@ from assetproc.pipeline.worker import IDLE, SLOT, Crash, StepsOf
 
 Answer = TypeVar("Answer")
 
-_MAX_BATCH = 64
+_MAX_BATCH = 128
 # Each worker has one core's share of work, and starting a pool of BLAS threads costs it up to 0.2 s.
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 

@@ -26,7 +26,7 @@ SLOT = struct.Struct("q")
 IDLE = -1
 
 _REPLY_SECONDS = 0.2  # Quick items are answered together. Slow ones, whose answers may be large, go one by one.
-_PASS_SECONDS = 0.02  # This is too short to fill much memory, so two large assets are never held at once.
+_PASS_SECONDS = 0.05  # This is too short to fill much memory, so two large assets are never held at once.
 
 
 class Crash(NamedTuple):

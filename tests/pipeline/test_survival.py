@@ -146,7 +146,7 @@ def test_only_the_guilty_item_of_a_batch_is_blamed_and_printing_garbles_nothing(
     assert answers == {index: index for index in range(40) if index not in (3, 5)}
 
 
-@pytest.mark.parametrize(("seconds", "order"), [(0, "abcabc"), (0.02, "aabbcc")])
+@pytest.mark.parametrize(("seconds", "order"), [(0, "abcabc"), (0.1, "aabbcc")])
 def test_quick_items_take_each_step_together_and_a_slow_one_is_finished_first(monkeypatch, seconds, order):
     def step(name):
         taken.append(name)

@@ -6,7 +6,9 @@ import pytest
 from PIL import Image
 from scipy import ndimage
 
+from assetproc.kinds.sprite.grid_detection import guess_grid
 from tests.images import blocks, codes, disc, measure, png, saved
+from tests.kinds.sprite.judges import random_mask
 
 STRIP = np.hstack([disc(24, radius) for radius in (8, 9, 10, 9, 8)])
 CLOUDS = Image.fromarray(np.random.default_rng(1).integers(90, 160, (23, 31), np.uint8)).resize((512, 384))
@@ -129,6 +131,80 @@ def test_frames_on_a_flat_colour(tmp_path):
 )
 def test_single_sprites_raise_no_alarm(tmp_path, data, name):
     assert suggested(tmp_path, data, name) is None
+
+
+HEART = blocks((16, 16), (1, 0, 6, 6), (9, 0, 6, 6), (2, 4, 12, 6), (5, 10, 6, 4), (7, 14, 2, 2))
+LADDER = np.tile(blocks((16, 16), (1, 0, 2, 16), (13, 0, 2, 16), (1, 6, 14, 4)), (6, 1))
+EYE = disc(32, 12) & ~np.roll(disc(32, 5), 4, axis=1)
+CHEQUERS = np.kron(np.indices((8, 8)).sum(axis=0) % 2 * 120 + 60, np.ones((32, 32))).astype(np.uint8)
+GRADIENTS = np.kron(tiles(8, 4, 1), np.ones((128, 64, 1), np.uint8))
+GRADIENTS[..., :3] += (np.arange(512, dtype=np.uint8) % 128 // 3)[:, None, None]
+BUTTONS = np.where(blocks((160, 80), (20, 50, 34, 20), (106, 48, 34, 20)), 0, 255).astype(np.uint8)
+BUTTONS[55:60, 25:30] = 90
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        pytest.param(png(np.tile(HEART, (1, 5))), id="hearts"),
+        pytest.param(png(LADDER), id="ladder"),
+        pytest.param(png(LADDER.T), id="fence"),
+        pytest.param(png(np.hstack([EYE, EYE[:, ::-1]])), id="eyes"),
+        pytest.param(png(blocks((96, 32), (8, 8, 16, 16), (38, 8, 20, 16), (74, 8, 12, 16))), id="rectangles"),
+        pytest.param(encoded(CHEQUERS), id="chequerboard"),
+        pytest.param(encoded(GRADIENTS), id="a model's palette texture"),
+        pytest.param(encoded(BUTTONS), id="a menu"),
+    ],
+)
+def test_one_picture_that_repeats_is_not_cut(tmp_path, data):
+    assert len(measure(tmp_path, data).record.frames) == 1
+
+
+@pytest.mark.parametrize("seed", range(8, 12))
+def test_random_blobs_are_not_cut(tmp_path, seed):
+    random = np.random.default_rng(seed)
+    assert {len(measure(tmp_path, png(random_mask(random)), method="box").record.frames) for _ in range(60)} == {1}
+
+
+def test_a_small_sheet_on_a_key_colour_is_cut(tmp_path):
+    frames = np.block([[disc(48, radius + row) for radius in (12, 14, 16, 13)] for row in range(3)])
+    pixels = np.where(frames[..., None], tiles(4, 3, 48)[..., :3] // 8 + 150, (0, 0, 255)).astype(np.uint8)
+    assert rects(measure(tmp_path, encoded(pixels)))[5] == (48, 48, 48, 48)
+
+
+def test_a_faint_glow_does_not_hide_the_frames(tmp_path):
+    frames = np.block([[disc(64, radius + row) for radius in (12, 16, 20, 24, 20)] for row in range(4)])
+    pixels = np.where(frames[..., None], (250, 200, 40, 255), (250, 200, 40, 6)).astype(np.uint8)
+    assert rects(measure(tmp_path, encoded(pixels)))[6] == (64, 64, 64, 64)
+
+
+def test_square_icons_that_nearly_fill_their_cells_have_no_gutters(tmp_path):
+    assert suggested(tmp_path, encoded(spaced(tiles(8, 8, 14), 14, widths=(1, 1)))) == "sprite.grid = [16, 16]"
+
+
+def balls(columns, rows):
+    pixels = tiles(columns, rows)
+    pixels[..., 3] *= np.tile(disc(16, 7), (rows, columns))
+    return pixels
+
+
+@pytest.mark.parametrize(
+    ("pixels", "name", "is_tileset"),
+    [
+        (tiles(14, 9), "a.png", True),
+        (spaced(tiles(8, 5), 16, widths=(0, 1))[:-1, :-1], "a.png", True),
+        (spaced(tiles(8, 5), 16, widths=(1, 1), mode="edge"), "a.png", True),
+        (tiles(8, 1), "tiles.png", True),
+        (tiles(14, 9), "water_anim.png", False),
+        (spaced(balls(8, 5), 16, widths=(0, 1))[:-1, :-1], "a_16x16.png", False),
+        (balls(8, 5), "a.png", False),
+        (balls(8, 1), "tile_break.png", False),
+    ],
+    ids=["plain", "gutters", "extruded", "named", "named animation", "spaced frames", "frames", "a tile's animation"],
+)
+def test_tiles_are_told_from_frames(pixels, name, is_tileset):
+    guess = guess_grid(Image.fromarray(pixels), pixels[..., 3] > 0, name)
+    assert (guess.cell, guess.is_tileset) == ((16, 16), is_tileset)
 
 
 def test_drawings_on_no_grid_are_islands_in_reading_order(tmp_path):

@@ -23,6 +23,7 @@ def size_suggests_gutters(size: Size) -> bool:
     """Return whether the size is no multiple of 16, but exactly fits common tiles with gutters between them."""
     return bool(size[0] % 16 or size[1] % 16) and any(
         all((length - 2 * margin + spacing) % (tile + spacing) == 0 and length > 2 * tile for length in size)
+        and sum(size) >= (_MIN_GUTTERS + 2) * tile
         for tile in _COMMON_TILE_SIZES
         for margin, spacing in _MARGINS_AND_SPACINGS
     )
@@ -36,6 +37,8 @@ def guess_spaced(columns: Lines, rows: Lines) -> GridGuess | None:
         for margin, spacing in _MARGINS_AND_SPACINGS:
             period = second - margin
             tile = period - spacing
+            if period % 8 == 0:  # Art of 14 pixels every 16 is in cells of 16 that it does not quite fill.
+                continue
             # The last tile may be followed by the margin, by a gutter or by nothing.
             if tile < _MIN_TILE or any((len(b) - margin - tile) % period not in (0, margin, spacing) for b in blanks):
                 continue
@@ -64,8 +67,8 @@ def guess_extruded(columns: Lines, rows: Lines) -> GridGuess | None:
     if np.gcd.reduce(changes) != 1:  # The image is upscaled pixel art, in which every line is repeated.
         return None
     for period in periods:
-        # The pixels must change between cells, but never between a cell's border and the line just inside it.
+        # The pixels must change at most seams, but never between a cell's border and the line just inside it.
         at = np.bincount(changes % period, minlength=period)
-        if at[0] >= _MIN_GUTTERS and not at[1] and not at[-1]:
+        if at[0] >= max(_MIN_GUTTERS, (width + height) // period // 2) and not at[1] and not at[-1]:
             return GridGuess((period - 2, period - 2), _CONFIDENCE, margin=1, spacing=2)
     return None

@@ -14,6 +14,7 @@ from PIL import Image
 
 from assetproc.formats.atlases.cells import Size
 from assetproc.geometry.arrays import Indices, Mask
+from assetproc.kinds.sprite.solidity import FAINT_ALPHA
 
 _MIN_CELL = 6  # Anything that repeats at fewer pixels than this is a pattern in the art.
 _QUICK_TEST_LINES = 7
@@ -31,7 +32,7 @@ class GridGuess(NamedTuple):
 class Lines(NamedTuple):
     """All the columns of an image, or all its rows."""
 
-    counts: Indices  # (lines,): the number of solid pixels in each line
+    counts: Indices  # (lines,): the number of solid samples in each line
     shades: NDArray[np.int16]  # (samples, lines): brightness, where 0 is transparent, 64 black and 253 white
 
 
@@ -65,10 +66,10 @@ def lines_of(image: Image.Image, solid: Mask) -> tuple[Lines, Lines]:
     """Return the image's columns and its rows."""
     # The steps are odd, so that the samples do not hit the same line of every cell.
     step_x, step_y = (length // _SAMPLES | 1 for length in image.size)
-    across, down = solid_counts(solid)
     columns = _shades(image, solid, 1, step_y)
     rows = columns if step_x == step_y == 1 else _shades(image, solid, step_x, 1)
-    return Lines(across.astype(int), columns), Lines(down.astype(int), np.ascontiguousarray(rows.T))
+    rows = np.ascontiguousarray(rows.T)
+    return Lines(np.count_nonzero(columns, axis=0), columns), Lines(np.count_nonzero(rows, axis=0), rows)
 
 
 def _shades(image: Image.Image, solid: Mask, step_x: int, step_y: int) -> NDArray[np.int16]:
@@ -77,13 +78,24 @@ def _shades(image: Image.Image, solid: Mask, step_x: int, step_y: int) -> NDArra
     if mask.shape != solid.shape:
         sampling = (step_x, 0, (1 - step_x) / 2, 0, step_y, (1 - step_y) / 2)
         image = image.transform((mask.shape[1], mask.shape[0]), Image.Transform.AFFINE, sampling)
-    return np.asarray((np.asarray(image.convert("L")) // 4 * 3 + 64) * mask, np.int16)
+    pixels = np.asarray(image.convert("LA"))
+    gray, alpha = pixels[..., 0], pixels[..., 1]
+    # A faint glow may fill the gaps between frames, so it is left out, unless it is nearly all the art.
+    visible = mask & (alpha > FAINT_ALPHA)
+    if 8 * np.count_nonzero(visible) > np.count_nonzero(mask):
+        mask = visible
+    return np.asarray((gray // 4 * 3 + 64) * mask, np.int16)
 
 
 @cache
 def periods_of(length: int) -> list[int]:
     """Return the cell sizes that divide a length into two or more equal cells."""
     return [period for period in range(_MIN_CELL, length // 2 + 1) if length % period == 0]
+
+
+def is_flat(lines: Lines) -> bool:
+    """Return whether all the art has one shade."""
+    return bool(np.count_nonzero(lines.shades) == np.count_nonzero(lines.shades == lines.shades.max()))
 
 
 def repeats_exactly(lines: Lines, period: int) -> bool:

@@ -19,6 +19,8 @@ def without_background(image: Image.Image, solid: Mask) -> Mask:
     """
     if not all(image.crop((0, 0, *edge)).getcolors(1) for edge in ((image.width, 1), (1, image.height))):
         return solid
+    if image.crop((0, 0, 1, 1)).convert("RGBA").tobytes()[3] < 255:  # This is a glow, which may have the art's colour.
+        return solid
     gray = np.asarray(image.convert("L"))
     art: Mask = gray != gray[0, 0]
     return art

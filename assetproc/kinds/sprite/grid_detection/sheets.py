@@ -1,32 +1,26 @@
-"""Guesses the cell size of a sprite sheet.
-
-Every cell size that divides the image is a candidate. Its score is a weighted sum of the cues below, and leaving the
-image whole scores 0. The highest score wins, and a softmax over all the scores gives the confidence.
-
-The weights are rounded from a logistic regression on real games, which benchmarks/guess_grids.py can repeat. Only the
-weight of `named` was chosen instead: it is enough to settle a close call, but not to cut through a drawing.
-"""
+"""Measures the evidence for each cell size of a sprite sheet. Every size that divides the image is a candidate."""
 
 import math
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
 
 from assetproc.formats.atlases.cells import Size
 from assetproc.geometry.arrays import Indices
-from assetproc.kinds.sprite.grid_detection.lines import GridGuess, Lines, periods_of, repeats_exactly, repetition
+from assetproc.kinds.sprite.grid_detection.lines import Lines, is_flat, periods_of, repeats_exactly, repetition
+from assetproc.kinds.sprite.grid_detection.names import NameHints
 
 _MAX_ASPECT = 6  # Cells that are more elongated than this are bars or stripes.
 _MAX_CROSSING = 1.1  # A period with a higher `crossing` cue is not considered.
 _PATTERN_CROSSING = 0.5  # Above this `crossing`, art that repeats exactly is a pattern and not a sheet.
-_NEGLIGIBLE_SCORE = -1  # A candidate that scores less barely affects the winner's confidence.
-_MIN_SEAM_DEPTH = 0.15  # as a fraction of the solid pixels in the fullest line
+_MIN_SEAM_DEPTH = 0.4  # as a fraction of the solid pixels in the fullest line
 
 
-class Cues(NamedTuple):
+class SheetCues(NamedTuple):
     """The evidence for or against one cell size. The *overlay* is all the cells stacked on top of each other."""
 
     cut: float  # always 1, as a bias against cutting, because most images are single sprites
@@ -34,16 +28,21 @@ class Cues(NamedTuple):
     border: float  # how much art lies on the overlay's edge, relative to its fullest line
     valley: float  # the overlay's deepest inner gap, squared, which suggests a seam that this grid misses
     drift: float  # how far the art's centre moves from cell to cell
-    repetition: float  # how similar the colours of neighbouring cells are
+    repetition: float  # how similar neighbouring cells are, along the axis on which they are most similar
     cells: float  # log2 of the number of non-empty cells, up to 16, since two cells may be one symmetric drawing
+    holes: float  # the share of empty columns or rows before the last one with art, since a sheet skips no frames
     square: float  # 1 if the cell is square
-    small: float  # log2 of the factor by which the cell is smaller than 16 pixels
     two_way: float  # 1 if there are both columns and rows, which a symmetric drawing can also suggest
-    long: float  # log2 of the image's aspect ratio, up to 4:1
+    oblong: float  # log2 of the ratio between the cell's longer and shorter sides
+    flat: float  # 1 if all the art has one colour, like lettering or a placeholder
+    animation_name: float  # 1 if the file is named like an animation
     named: float  # 1 if the file name states this cell size
 
+    def score(self) -> float:
+        return float(sum(map(mul, SHEET_WEIGHTS, self)))
 
-WEIGHTS = Cues(-2, -5.5, -5, -4.5, -8, 2.5, 1.5, 3.5, -2, -2, 1.5, 6)
+
+SHEET_WEIGHTS = SheetCues(-2.9, -5.3, -3, -5.3, -5.3, 4.3, 2, -4.9, 2.8, -4.3, -0.6, -2, 3, 6)
 
 
 class _AxisCues(NamedTuple):
@@ -55,6 +54,7 @@ class _AxisCues(NamedTuple):
     crossing: float
     border: float
     drift: float
+    holes: float
 
 
 def has_thin_seams(counts: Indices) -> bool:
@@ -72,21 +72,14 @@ def has_thin_seams(counts: Indices) -> bool:
     return any(sum(seams[p - 1 :: p]) > min_depth * (len(counts) // p - 1) for p in periods_of(len(counts)))
 
 
-def guess_sheet(columns: Lines, rows: Lines, named: list[Size]) -> GridGuess | None:
-    """Return the best cell size, or None if the image is best left whole. `named` lists the name's cell sizes."""
-    scores = {cell: _score(cues) for cell, cues in candidates(columns, rows, named, _NEGLIGIBLE_SCORE)}
-    best = max(scores, key=lambda cell: scores[cell], default=None)
-    if best is None or scores[best] <= 0:
-        return None
-    return GridGuess(best, 1 / sum(math.exp(score - scores[best]) for score in [0, *scores.values()]))
-
-
-def candidates(columns: Lines, rows: Lines, named: list[Size], min_score: float) -> Iterator[tuple[Size, Cues]]:
+def sheet_candidates(
+    columns: Lines, rows: Lines, hints: NameHints, min_score: float
+) -> Iterator[tuple[Size, SheetCues]]:
     """Yield each cell size that could score above `min_score`, with its cues.
 
     Repetition is slow to measure, so it is measured only for the sizes that pass with its best possible value.
     """
-    size = len(columns.counts), len(rows.counts)
+    size, named, flat = (len(columns.counts), len(rows.counts)), hints.cells, is_flat(columns)
 
     @cache
     def repetition_along(axis: int, period: int) -> float:
@@ -95,13 +88,10 @@ def candidates(columns: Lines, rows: Lines, named: list[Size], min_score: float)
     for across, down in product(_axis_cues(columns, [w for w, _ in named]), _axis_cues(rows, [h for _, h in named])):
         cell = across.period, down.period
         if across.filled * down.filled > 1 and (cell in named or _is_likely_shape(cell, size)):
-            cues = _cues(across, down, size, cell in named)
-            if _score(cues) > min_score:
-                yield cell, cues._replace(repetition=max(map(repetition_along, (0, 1), cell)))
-
-
-def _score(cues: Cues) -> float:
-    return sum(weight * cue for weight, cue in zip(WEIGHTS, cues, strict=True))
+            cues = _cues(across, down, size, hints, flat)
+            if cues.score() > min_score:
+                # The square root lets a slight likeness count, as between the frames of an explosion.
+                yield cell, cues._replace(repetition=math.sqrt(max(0, *map(repetition_along, (0, 1), cell))))
 
 
 def _is_likely_shape(cell: Size, size: Size) -> bool:
@@ -110,10 +100,10 @@ def _is_likely_shape(cell: Size, size: Size) -> bool:
     return not (width % w or height % h or is_halved_square) and max(cell) <= _MAX_ASPECT * min(cell)
 
 
-def _cues(across: _AxisCues, down: _AxisCues, size: Size, is_named: bool) -> Cues:
+def _cues(across: _AxisCues, down: _AxisCues, size: Size, hints: NameHints, flat: bool) -> SheetCues:
     """Combine the cues of the two axes, assuming the best possible repetition."""
     w, h = across.period, down.period
-    return Cues(
+    return SheetCues(
         cut=1,
         crossing=max(across.crossing, down.crossing),
         border=max(across.border, down.border),
@@ -121,11 +111,13 @@ def _cues(across: _AxisCues, down: _AxisCues, size: Size, is_named: bool) -> Cue
         drift=max(across.drift, down.drift),
         repetition=1,
         cells=math.log2(min(across.filled * down.filled, 16)),
+        holes=max(across.holes, down.holes),
         square=w == h,
-        small=max(0, math.log2(16 / min(w, h))),
         two_way=size[0] >= 2 * w and size[1] >= 2 * h,
-        long=min(2, abs(math.log2(size[0] / size[1]))),
-        named=is_named,
+        oblong=abs(math.log2(w / h)),
+        flat=flat,
+        animation_name=hints.is_animation,
+        named=(w, h) in hints.cells,
     )
 
 
@@ -157,6 +149,7 @@ def _axis_cues(lines: Lines, named: list[int]) -> Iterator[_AxisCues]:
             crossing=crossing,
             border=int(min(overlay[0], overlay[-1])) / peak if seams else 0,
             drift=math.dist(centres, [middle] * len(centres)) / math.sqrt(len(centres)),
+            holes=1 - len(centres) / max(number for number, area in enumerate(areas, 1) if area),
         )
 
 

@@ -64,7 +64,7 @@ def sample(game):
 
 def test_the_guide_gives_the_sample_its_shapes(sample):
     guide = (REPOSITORY / "docs/godot.md").read_text("utf-8")
-    config, commands = (re.search(rf"(?s)```{language}\n(.*?)```", guide)[1] for language in ("toml", "sh"))
+    config, commands = ("".join(re.findall(rf"(?s)```{language}\n(.*?)```", guide)) for language in ("toml", "sh"))
     sample.write("assetproc.toml", config)
     for command in commands.splitlines():
         assert sample.run(*command.split()[1:]).stderr == ""

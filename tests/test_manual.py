@@ -18,7 +18,6 @@ from assetproc.project.config.file import parse_config
 from assetproc.project.config.values import keys
 from assetproc.settings.check import CheckSettings
 from assetproc.sidecar.codec import decode, schema
-from tests.aseprite import aseprite, cel, layer
 from tests.conftest import REPOSITORY, copy_folder, needs
 from tests.images import png
 
@@ -55,7 +54,7 @@ def test_every_key_of_a_sidecar_is_explained():
     assert first_column("sidecars.md") == {key for record in records for key in record["properties"]}
 
 
-def test_every_ending_is_listed_and_has_a_reader():
+def test_every_extension_is_listed_and_has_a_reader():
     assert first_column("images.md") >= IMAGE_EXTENSIONS
 
 
@@ -116,7 +115,6 @@ def test_commands_and_python_snippets_run(sample_game, page):
     (sample_game / "assets/sprites/coin.png").unlink()  # a sheet, which would warn without that config
     shutil.rmtree(sample_game / "assets/platformer")  # likewise
     sample_game.write("assets/hero.png", png())
-    sample_game.write("hero.aseprite", aseprite((2, 2), [layer("art"), cel(0, "## ##")]))
     shutil.copytree("assets", "game")
     for folder in ("fixtures", "docs"):
         shutil.copytree(REPOSITORY / folder, folder)

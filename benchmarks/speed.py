@@ -49,7 +49,8 @@ def made(name, make):
 
 
 def from_empty_cache(source, *settings):
-    options = [f"--set={setting}" for setting in settings]
+    # Random ovals make lopsided characters, and the warnings about them would bury the results.
+    options = [f"--set={setting}" for setting in (*settings, 'ignore=["bad-setting"]')]
     return lambda: [*BUILD, source, *options, "--out", fresh(), "--cache-dir", fresh()]
 
 

@@ -62,9 +62,17 @@ def grow(mask: Mask, pixels: int) -> Mask:
     Growing also makes the array larger by `pixels` on every side. Shrinking keeps the array's size.
     """
     if pixels > 0:
-        return smear(np.pad(mask, (0, 2 * pixels)), 2 * pixels)
+        return smear(_padded(mask, 0, 2 * pixels), 2 * pixels)
     inset = min(-pixels, *mask.shape)
-    return ~smear(~np.pad(mask, (1, inset)), 2 * inset)[1 + inset :, 1 + inset :]
+    return ~smear(~_padded(mask, 1, inset), 2 * inset)[1 + inset :, 1 + inset :]
+
+
+def _padded(mask: Mask, before: int, after: int) -> Mask:
+    """Add empty rows and columns on both sides. On a small frame, np.pad would take longer than growing it."""
+    height, width = mask.shape
+    padded = np.zeros((before + height + after, before + width + after), bool)
+    padded[before : before + height, before : before + width] = mask
+    return padded
 
 
 def smear(mask: Mask, pixels: int) -> Mask:

@@ -55,14 +55,14 @@ def run(arguments: list[str]) -> int:
     try:
         # On Windows click would also expand the globs of --exclude. The plan expands the globs of PATHs itself.
         return assetproc.main(arguments, prog_name="assetproc", standalone_mode=False, windows_expand_args=False) or 0
-    except click.exceptions.NoArgsIsHelpError as fault:
-        fault.show()
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
         return 2
-    except (UsageError, click.ClickException) as fault:
-        print_usage_error(fault)
+    except (UsageError, click.ClickException) as error:
+        print_usage_error(error)
         return 2
-    except OSError as fault:  # Standard output is on a full disk, or the current folder has been deleted.
-        print_usage_error(UsageError(f"{fault}; check the current folder, and where the output goes"))
+    except OSError as error:  # Standard output is on a full disk, or the current folder has been deleted.
+        print_usage_error(UsageError(f"{error}; check the current folder, and where the output goes"))
         sys.stdout = None  # Otherwise Python would try to flush it at exit, and print a second error.
         return 1
     except (click.Abort, KeyboardInterrupt):

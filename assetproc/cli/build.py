@@ -42,8 +42,8 @@ def build(watch: bool, **shared: Unpack[options.Options]) -> int:
     def build_again() -> "Outcome | None":
         try:
             return build_once()[0]
-        except UsageError as fault:  # A config that is half edited must not end the watch.
-            print_usage_error(fault)
+        except UsageError as error:  # A config that is half edited must not end the watch.
+            print_usage_error(error)
             return None
         finally:
             shared["force"] = False

@@ -182,7 +182,7 @@ def request_from(options: Options, destination: str | None = None) -> "Request":
 
 
 def _is_path_argument(word: str) -> bool:
-    """Tell whether the word after --log is something to build, as in `assetproc build --log assets/`."""
+    """Return whether the word after --log is something to build, as in `assetproc build --log assets/`."""
     from assetproc.project.file_names import asset_kind, source_of
 
     return word.endswith(("/", os.sep)) or os.path.isdir(word) or bool(asset_kind(word) or source_of(word))

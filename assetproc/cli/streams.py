@@ -13,9 +13,9 @@ class _Pipe(io.FileIO):
     def write(self, data: Any, /) -> int:
         try:
             return super().write(data)
-        except OSError as fault:
+        except OSError as error:
             # Windows reports a closed pipe as EINVAL.
-            if isinstance(fault, ConnectionError) or fault.errno in (errno.EINVAL, errno.EBADF):
+            if isinstance(error, ConnectionError) or error.errno in (errno.EINVAL, errno.EBADF):
                 return len(data)
             raise
 

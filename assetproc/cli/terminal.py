@@ -93,10 +93,10 @@ def print_diagnostic(diagnostic: Diagnostic) -> None:
     click.echo(f"{about(diagnostic.path, '')}{label}: {printable(diagnostic.message)}", err=True)
 
 
-def print_usage_error(fault: UsageError | click.ClickException) -> None:
-    message = str(fault) if isinstance(fault, UsageError) else " ".join(fault.format_message().split())
-    if isinstance(fault, click.UsageError) and fault.ctx:
-        message += f" See '{fault.ctx.command_path} --help'."
+def print_usage_error(error: UsageError | click.ClickException) -> None:
+    message = str(error) if isinstance(error, UsageError) else " ".join(error.format_message().split())
+    if isinstance(error, click.UsageError) and error.ctx:
+        message += f" See '{error.ctx.command_path} --help'."
     click.echo(f"assetproc: {_styled('error', 'red')}: {printable(message)}", err=True)
 
 

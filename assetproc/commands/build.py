@@ -50,9 +50,8 @@ def build(request: Request, progress: Progress) -> Outcome:
         found = prune_or_warn(unwanted_diagnostics(measured, unwanted, stamps, "warning")) if unwanted else []
         return found + _write_outputs(measured, request.force, stamps, progress)
 
-    tally.note(
-        replace(diagnostic, severity="warning") for diagnostic in plan.unlisted_outputs
-    )  # Only orphans can be missed.
+    # An output folder that cannot be listed is only a warning here, since the worst result is a missed orphan.
+    tally.note(replace(diagnostic, severity="warning") for diagnostic in plan.unlisted_outputs)
     delete_temporaries(path for path in plan.temporaries if not is_behind_link(path, plan.linked))
     with OutputStamps(project.cache_dir, output_paths(plan.assets)) as stamps:
         files_read = measure_each(plan.assets, write, project, tally, progress, project.formats)

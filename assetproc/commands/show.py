@@ -30,7 +30,7 @@ class Shown(NamedTuple):
 
 
 def is_asset(path: str) -> bool:
-    """Tell an asset from a sidecar or a bundle. Any of the three may be a .json file."""
+    """Return whether the file is an asset, and not a sidecar or a bundle. Any of the three may be a .json file."""
     name = os.path.basename(path)
     if asset_kind(name) or not kind_of(name) or source_of(name):
         return bool(asset_kind(name))
@@ -64,11 +64,11 @@ def measure_asset(request: Request, progress: Progress) -> Shown:
 def load_sidecar(path: str) -> Shown:
     try:
         return Shown(decode(Sources(path).read()), [])
-    except AssetError as fault:
-        return Shown(None, [error(fault.code, str(fault), path)])
-    except SidecarError as fault:
+    except AssetError as exception:
+        return Shown(None, [error(exception.code, str(exception), path)])
+    except SidecarError as exception:
         if path.lower().endswith((".json", ".msgpack")):
-            return Shown(None, [error(Code.UNREADABLE, str(fault), path)])
+            return Shown(None, [error(Code.UNREADABLE, str(exception), path)])
         return Shown(
             None,
             [error(Code.NOT_AN_ASSET, "this is no sprite, map, model, sidecar or bundle; name one of those", path)],

@@ -56,8 +56,8 @@ def _planned(request: Request) -> _Planned:
     """Return what a build would do if it started now."""
     try:
         plan = make_plan(Project(request))
-    except UsageError as fault:
-        return _Planned(str(fault), set())
+    except UsageError as error:
+        return _Planned(str(error), set())
     unwanted = {asset.output(suffix) for asset in plan.assets for suffix in plan.unwanted.get(asset.path, ())}
     settings = plan.project.prune, plan.project.config.exports
     work = plan.assets, plan.diagnostics, settings, _stamps(asset.path for asset in plan.assets)

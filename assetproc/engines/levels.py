@@ -22,7 +22,7 @@ MAX_COORDINATE = 2**20  # Farther out, a 32-bit float is coarser than an eighth 
 
 
 class MapFiles(Protocol):
-    """Opens the files that a map names, by their paths from its folder. A file that does not exist gives None."""
+    """Opens the files that a map names, by their paths from its folder. It returns None for a missing file."""
 
     def read(self, path: str) -> bytes | None: ...
 

@@ -15,7 +15,7 @@ class MeshNode(NamedTuple):
 
     path: tuple[str, ...]  # the node names from the root down to it
     sides: Sequence[float]  # the three sides of its bounding box
-    mesh: Hashable = None  # equal for nodes that draw the same mesh, or None if that is not known
+    mesh: Hashable = None  # Nodes that draw the same mesh have equal values here. None means that this is not known.
     mesh_name: str = ""
 
 
@@ -23,7 +23,7 @@ class Role(NamedTuple):
     """What a node is for. The defaults describe a node whose name has no hint."""
 
     shape: AuthoredShape | None = None  # the kind of collider that the name asks for
-    is_art: bool = True  # whether the game draws it. Colliders are fitted only to art
+    is_art: bool = True  # This is true if the game draws the node. Colliders are fitted only to art.
     convention: Literal["Unreal", "Godot", "glTF"] | None = None
     stands_for: tuple[int, ...] = ()  # the nodes whose art this collider replaces, where the file says so
     is_doubtful: bool = False  # the name may look like a hint by accident, as USP_Slide and Temple_Col_01 do

@@ -34,7 +34,7 @@ def relative_prefix(folder: str, base: str, follow_links: bool = True) -> str:
 
 
 def is_gone(path: str) -> bool:
-    """Tell whether the file surely does not exist. A file in an unreadable folder may still be there."""
+    """Return whether the file surely does not exist. A file in an unreadable folder may still be there."""
     try:
         os.lstat(path)
     except OSError as failure:

@@ -21,10 +21,10 @@ def write_atomically(path: str, data: bytes) -> int:
             return _write_and_rename(folder, path, data)
         except FileNotFoundError:  # The folder does not exist yet, or another build deleted the temporary file.
             os.makedirs(folder or ".", exist_ok=True)
-        except PermissionError as fault:
+        except PermissionError as exception:
             # Windows refuses a rename while a virus scanner or another build has either file open.
             is_lasting = os.path.exists(path) and not (os.path.isfile(path) and os.access(path, os.W_OK))
-            if sys.platform != "win32" or not fault.filename2 or is_lasting:
+            if sys.platform != "win32" or not exception.filename2 or is_lasting:
                 raise
             time.sleep(0.05)
     return _write_and_rename(folder, path, data)
@@ -41,8 +41,8 @@ def write_marked(path: str, data: bytes, is_ours: Callable[[bytes], bool]) -> li
             return [error(Code.UNWRITABLE, "assetproc did not write this file; move it, or write elsewhere", path)]
         if old != data:
             write_atomically(path, data)
-    except OSError as fault:
-        return [unwritable(path, fault)]
+    except OSError as exception:
+        return [unwritable(path, exception)]
     return []
 
 
@@ -69,20 +69,22 @@ def delete_temporaries(paths: Iterable[str]) -> None:
             os.unlink(path)
 
 
-def unwritable(path: str, fault: OSError, action: str = "write") -> Diagnostic:
-    if _is_held_open(path, fault):
+def unwritable(path: str, exception: OSError, action: str = "write") -> Diagnostic:
+    if _is_held_open(path, exception):
         return error(Code.UNWRITABLE, f"cannot {action} it while another program has it open; close that", path)
     return error(
-        Code.UNWRITABLE, f"cannot {action} it ({fault.strerror}); check the path, its permissions and the disk", path
+        Code.UNWRITABLE,
+        f"cannot {action} it ({exception.strerror}); check the path, its permissions and the disk",
+        path,
     )
 
 
-def _is_held_open(path: str, fault: OSError) -> bool:
-    """Tell whether Windows refused the file because another program has it open.
+def _is_held_open(path: str, exception: OSError) -> bool:
+    """Return whether Windows refused the file because another program has it open.
 
     Windows reports that as "access denied". Opening the file with delete access gives a more exact error.
     """
-    if sys.platform != "win32" or not isinstance(fault, PermissionError):
+    if sys.platform != "win32" or not isinstance(exception, PermissionError):
         return False
     import _winapi
 

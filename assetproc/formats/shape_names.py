@@ -12,7 +12,7 @@ def is_named_as_shape(name: str) -> bool:
 
 
 def is_named_as_body(name: str) -> bool:
-    """Tell whether the shape is the sprite's solid part, which takes the place of the shape around its art."""
+    """Return whether the shape is the sprite's solid part, which takes the place of the shape around its art."""
     return letters_of(name).startswith(_BODY_WORDS)
 
 

@@ -36,7 +36,7 @@ class Card(NamedTuple):
 
     @property
     def rank(self) -> float:
-        """The card's sort key. Failures come first, then the loosest fits, then unrated assets and scenery."""
+        """Return the card's sort key. Failures come first, then the loosest fits, then unrated assets and scenery."""
         if self.has_failed or not self.picture:
             return -1
         return (2 if self.figures.fit is None else self.figures.fit) + (0 if self.has_sidecar else 3)

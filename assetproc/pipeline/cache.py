@@ -23,12 +23,14 @@ class MemberEntry(Struct, array_like=True, gc=False):
 
 
 class Entry(Struct, array_like=True, gc=False):
-    """One job's results. The first three fields are digests of what they were made from, apart from files."""
+    """One job's results, with digests of everything that they were made from."""
 
-    installation: bytes
+    installation: bytes  # This digest covers assetproc and its libraries.
     settings: bytes
-    context: bytes
-    inputs: bytes  # This is one digest of the three above and of the input files. It ties an output to this entry.
+    context: bytes  # This digest covers what other files say about the assets, such as an atlas file or a scene.
+    # This digest covers the three above and the input files. An output is current if it was written for the same
+    # digest.
+    inputs: bytes
     members: list[MemberEntry]
 
 

@@ -23,4 +23,4 @@ class Report(Struct, kw_only=True):
     summary: Summary
     diagnostics: list[Diagnostic]
     records: dict[str, Sidecar]
-    """By each asset's path. An asset that could not be measured has none."""
+    """Each key is an asset's path. An asset that could not be measured has no record."""

@@ -1,4 +1,4 @@
-"""What every command does: `start` plans the run, `measure_each` passes over its assets, and `finish` reports."""
+"""Has the steps that commands share: `start` plans a run, `measure_each` measures its assets, and `finish` reports."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -66,7 +66,7 @@ def measure_each(
 
     def take(measured: Measured) -> None:
         asset, found = measured.asset, measured.diagnostics
-        if measured.inputs:
+        if measured.inputs:  # Only an asset that was measured successfully has a digest of its inputs.
             found = found + step(measured)
             if request.keep_records:
                 tally.records[asset.path] = measured.record
@@ -117,6 +117,6 @@ def _write_log(blocks: list[str], assets: list[Asset], project: Project, files_r
         return [error(Code.UNWRITABLE, "an asset is made from this file; give the log another name", path)]
     try:
         append_blocks(path, blocks)
-    except OSError as fault:
-        return [unwritable(path, fault)]
+    except OSError as exception:
+        return [unwritable(path, exception)]
     return []

@@ -46,12 +46,12 @@ class Asset(Struct, frozen=True, gc=False):
 
     @property
     def from_root(self) -> str:
-        """The asset's path as an export, the gallery or a config names it."""
+        """Return the asset's path as an export, the gallery or a config names it."""
         return portable_name(self.place.from_root + self.name)
 
     @property
     def is_in_doubt(self) -> bool:
-        """Whether the record may be wrong because a project file is damaged, so that existing outputs must stay."""
+        """Return whether a damaged project file may have made the record wrong. If so, old outputs must stay."""
         return bool(self.damaged_files)
 
     @property

@@ -64,7 +64,7 @@ class Project:
         self._settings: dict[tuple[tuple[int, ...], Defaults], Settings] = {}
 
     def skips_folder(self, path: str) -> bool:
-        """Tell whether every file below a folder is excluded. If a '!' glob could take one back, the answer is no."""
+        """Return whether every file below a folder is excluded. If a '!' glob could take one back, the answer is no."""
         if self.request.destination and relative_path(path, self.request.destination) == "":
             return True
         return not self._takes_back and any(excludes(relative_prefix(path, base)) for base, excludes in self._excludes)
@@ -145,12 +145,12 @@ class Project:
         paths = list(paths_from_root) if unused and start else []
         is_whole_run = unused and saw_every_folder and self._covers_configs_root()
         for index, rule in unused:
-            fault = f"rule {index + 1}, for {_listed(rule.globs)}, matches no asset"
+            problem = f"rule {index + 1}, for {_listed(rule.globs)}, matches no asset"
             if any(map(rule.matches, paths)):
                 remedy = f"globs start from the config, so begin with '{start}'"
-                yield warning(Code.BAD_SETTING, f"{fault}; {remedy}", self.config.path or "")
+                yield warning(Code.BAD_SETTING, f"{problem}; {remedy}", self.config.path or "")
             elif is_whole_run:
-                yield warning(Code.UNUSED_RULE, f"{fault}; correct its match, or delete it", self.config.path or "")
+                yield warning(Code.UNUSED_RULE, f"{problem}; correct its match, or delete it", self.config.path or "")
 
     def _covers_configs_root(self) -> bool:
         if self.is_narrowed:

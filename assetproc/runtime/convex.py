@@ -14,7 +14,7 @@ from assetproc.runtime.vectors import ZERO, add_scaled, cross, dot, length, minu
 from assetproc.sidecar.base import Point3
 
 _MAX_STEPS = 64  # Only a curved piece needs more than a few steps.
-_TOLERANCE = 1e-10  # relative to the lengths being compared
+_TOLERANCE = 1e-10  # This is relative to the lengths that are compared.
 
 
 class Convex(NamedTuple):

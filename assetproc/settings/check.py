@@ -38,5 +38,5 @@ class CheckSettings(Struct, frozen=True):
     def __post_init__(self) -> None:
         try:
             re.compile(self.name_pattern or "")
-        except (re.error, OverflowError, RecursionError) as fault:
-            raise ValueError(fault) from None
+        except (re.error, OverflowError, RecursionError) as error:
+            raise ValueError(error) from None

@@ -52,7 +52,7 @@ class ModelSettings(Struct, frozen=True, cache_hash=True):
 
     @property
     def collider_kinds(self) -> set[str]:
-        """The values of model.collider for the whole model and for any of its nodes, apart from "none"."""
+        """Return the values of model.collider for the whole model and for any of its nodes, apart from "none"."""
         ruled = (value for rule in self.node_rules for key, value in rule.values if key == "collider")
         return {self.collider, *ruled} - {"none"}
 

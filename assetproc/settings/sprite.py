@@ -134,12 +134,12 @@ class SpriteSettings(ShapeSettings, frozen=True, cache_hash=True):
 
     @property
     def shares_shapes(self) -> bool:
-        """Whether any shape is worked out from several frames."""
+        """Return whether any shape is worked out from several frames."""
         return "character" in self.values_of("method") or any(each != "frame" for each in self.values_of("steady"))
 
     @property
     def states_cut(self) -> bool:
-        """Whether these settings say where the frames lie, so that an atlas file beside the image is not used."""
+        """Return whether these settings say where the frames lie. If so, an atlas file beside the image is unused."""
         return self.grid not in (None, "none", "auto", "slices") or self.cells != "none" or self.rects != "none"
 
 

@@ -69,8 +69,8 @@ def write_config(folder: str | None, content_project: str | None, update: bool, 
             create_file(path, (head_text(outer and relative_prefix(outer, home), notes) + text).encode())
     except FileExistsError:
         raise UsageError(f"{path}: a config was saved here while init was running; add to it with --update") from None
-    except OSError as fault:
-        raise UsageError(f"{path}: cannot write it ({fault.strerror}); check its permissions and the disk") from None
+    except OSError as error:
+        raise UsageError(f"{path}: cannot write it ({error.strerror}); check its permissions and the disk") from None
 
     if existing and outer:
         notes.append(f'builds do not look for it there; set project = "{relative_prefix(outer, home)}" in the config')
@@ -80,7 +80,7 @@ def write_config(folder: str | None, content_project: str | None, update: bool, 
 
 
 def _is_decided(settings: Settings) -> bool:
-    """Tell whether the config already says how an image is cut, or that it is not."""
+    """Return whether the config already says how an image is cut, or that it is not."""
     sprite = settings.sprite
     is_cut = sprite.grid is not None or sprite.states_cut or sprite.atlas != "auto"
     return is_cut or not settings.sidecar or Code.LOOKS_LIKE_SHEET in settings.ignore
@@ -126,8 +126,8 @@ def _content_project_notes(path: str, plan: Plan, images: list[Image]) -> list[s
     try:
         data = Sources(path).read()
         names, notes = assets_and_notes(data, extension, lambda name: sizes.get(path_key(resolve(path, name))))
-    except (AssetError, ValueError, LookupError, ParseError) as fault:
-        raise UsageError(f"{path}: cannot read the project ({fault}); mend it, or save it again as UTF-8") from None
+    except (AssetError, ValueError, LookupError, ParseError) as error:
+        raise UsageError(f"{path}: cannot read the project ({error}); mend it, or save it again as UTF-8") from None
 
     planned = {path_key(asset.path) for asset in plan.assets}
     for name in names:

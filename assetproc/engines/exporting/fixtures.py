@@ -29,7 +29,7 @@ class Fixture(NamedTuple):
 
     @property
     def title(self) -> str:
-        """The words for this fixture in a message."""
+        """Return what a message calls this fixture."""
         return "a frame's own shape" if self.name is None else f"shape '{self.name}'"
 
 
@@ -104,7 +104,7 @@ def rectangle_of(ring: Ring) -> Box2 | None:
 
 
 def repeats_own_shape(name: str, shape: Shape, frame: Frame) -> bool:
-    """Tell whether a named shape is the collision layer or slice that the frame took as its own shape."""
+    """Return whether a named shape is the collision layer or slice that the frame took as its own shape."""
     return is_named_as_body(name) and shape.polygons == frame.polygons and shape.physics in (None, frame.physics)
 
 

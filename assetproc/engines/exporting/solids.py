@@ -30,7 +30,7 @@ _ROUNDING = 8 * 2.0**-23  # the relative error allowed for our rounding and for 
 # A box's minimum thickness, as a fraction of its length. Engines cannot build a hull from a flat box, but the value is
 # small so that a wide floor barely rises.
 _THICKNESS = 1e-4
-_SEGMENTS = 16  # around the mesh of a sphere or a capsule, which makes the mesh 4% wider than the true shape
+_SEGMENTS = 16  # A sphere's or a capsule's mesh has this many sides, which makes it 4% wider than the true shape.
 
 
 def volume_solids(geometry: Geometry) -> dict[str, list[Solid]]:

@@ -81,7 +81,7 @@ def _nodes(names: list[str], shapes: list[CollisionShape]) -> dict[str, Any]:
     for index, (name, shape) in enumerate(zip(names, shapes, strict=True)):
         extras = {shape.role: shape.kind} | ({"physics": shape.physics} if shape.physics else {})
         content: dict[str, Any] = {"mesh": index}
-        if _is_sensor(shape):  # no name makes a sensor, but Godot makes an area of this extension's trigger
+        if _is_sensor(shape):  # No node name can mark a sensor, but Godot imports this extension's trigger as an area.
             kind = "trimesh" if shape.kind == "mesh" else "convex"
             content = {"extensions": {"OMI_physics_body": {"trigger": {"shape": len(triggers)}}}}
             triggers.append({"type": kind, kind: {"mesh": index}})

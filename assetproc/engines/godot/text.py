@@ -1,4 +1,4 @@
-"""Parses the text of Godot 3's and 4's scenes and resources, as far as needed: values stay text until asked for."""
+"""Parses Godot 3's and 4's scenes and resources into sections. A value stays as text until a caller converts it."""
 
 import re
 from typing import NamedTuple
@@ -32,11 +32,11 @@ class Span(NamedTuple):
     end: int
 
 
-Spans = dict[str, Span]  # These are one section's, by property. The heading's is under "".
+Spans = dict[str, Span]  # This maps each property of a section to its span. The key "" has the heading's span.
 
 
 def parse(text: str) -> list[Section]:
-    """Raise ValueError if the text is damaged."""
+    """Return the sections of a scene or a resource. Raise ValueError if the text is damaged."""
     return parse_with_spans(text)[0]
 
 
@@ -48,9 +48,9 @@ def parse_with_spans(text: str) -> tuple[list[Section], list[Spans]]:
     value = ""
     for token, end in zip(starts, [*(token.start() for token in starts[1:]), len(text)], strict=False):
         if token.lastgroup in ("conflict", "quote"):
-            fault = "is a merge conflict" if token["conflict"] else "opens a string that never ends"
+            problem = "is a merge conflict" if token["conflict"] else "opens a string that never ends"
             line = text.count("\n", 0, token.start()) + 1
-            raise ValueError(f"line {line} {fault}")
+            raise ValueError(f"line {line} {problem}")
         rest = text[token.end() : end].rstrip()
         if token["tag"]:
             value = "[" + rest
@@ -62,6 +62,7 @@ def parse_with_spans(text: str) -> tuple[list[Section], list[Spans]]:
             spans[-1][token["key"]] = Span(token.start(), token.end() + len(rest))
     if not sections or not sections[0].tag.startswith("gd_"):
         raise ValueError("it does not start with [gd_scene] or [gd_resource]")
+    # If the file was truncated, its last value is empty or has a bracket that is never closed.
     bare = re.sub(_STRING, "_", value, flags=re.DOTALL)
     if not bare or sum(map(bare.count, "([{")) > sum(map(bare.count, ")]}")):
         raise ValueError("it is cut short")

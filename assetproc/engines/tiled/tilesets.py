@@ -48,7 +48,7 @@ def read_pages(data: bytes) -> list[Page]:
 
 
 def is_xml(data: bytes) -> bool:
-    """Tell Tiled's XML from its JSON, whatever the file's extension."""
+    """Return whether the content is XML and not JSON, whatever the file's extension."""
     return decode_text(data[:4096]).lstrip().startswith("<")
 
 

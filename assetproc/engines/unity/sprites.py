@@ -33,8 +33,8 @@ def _load(data: bytes) -> Any:
     try:
         # The base loader leaves every value a string, so a sprite named 007 or off keeps its name.
         return yaml.load(data, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-    except yaml.YAMLError as fault:
-        raise ValueError(" ".join(str(fault).replace('in "<byte string>", ', "at ").split())) from None
+    except yaml.YAMLError as error:
+        raise ValueError(" ".join(str(error).replace('in "<byte string>", ', "at ").split())) from None
 
 
 def _cell(name: str, sprite: Any) -> Cell:

@@ -21,7 +21,8 @@ def summarize(data: bytes, extension: str) -> list[Reference]:
     copied: dict[str, Use] = {}
     for item in read_items(data, extension):
         if use := use_of(item, is_monogame=extension == ".mgcb"):
-            (built if item.processor is not None else copied)[item.name] = use  # Of two builds, the last counts.
+            # If a file is built twice, the last entry counts.
+            (built if item.processor is not None else copied)[item.name] = use
     return [Reference(name, use) for name, use in (copied | built).items()]
 
 

@@ -22,7 +22,7 @@ class Run(NamedTuple):
     sprite: str
     start: int  # the sheet's index of the run's first frame
     frames: list[int]  # each frame's index in the source file, in ascending order
-    tag: Tag | None = None  # set when the run holds the frames of this tag only
+    tag: Tag | None = None  # This is set if the run holds only the frames of one tag.
     skips_empty: bool = False  # Empty frames were left out, so a tag may lack some of its frames.
     has_default_names: bool = False
 

@@ -34,9 +34,9 @@ def read_atlas_file(data: bytes, formats: Sequence[AtlasFormat]) -> AtlasFile:
             try:
                 if pages := _read_pages(format, data, text):
                     return AtlasFile(format, tuple(pages), tuple(page.image for page in pages))
-            except ValueError as fault:
+            except ValueError as error:
                 images = re.findall(format.image_pattern, text) if format.image_pattern else ()
-                return AtlasFile(format, (), tuple(images), str(fault))
+                return AtlasFile(format, (), tuple(images), str(error))
     return AtlasFile(best_ranked)
 
 
@@ -53,6 +53,6 @@ def _read_pages(format: AtlasFormat, data: bytes, text: str) -> list[Page]:
         pages: list[Page] = import_module(f"assetproc.{format.reader}").read_pages(data)
     except UnicodeDecodeError:
         raise ValueError("it is not UTF-8 text") from None
-    except (SyntaxError, ExpatError, LookupError, OverflowError, RecursionError) as fault:
-        raise ValueError(fault) from None
+    except (SyntaxError, ExpatError, LookupError, OverflowError, RecursionError) as error:
+        raise ValueError(error) from None
     return pages

@@ -54,7 +54,7 @@ class _Frame(Struct, rename="camel"):
 class _MonoGameFrame(Struct):
     frame: JsonRect
     rotated: int = 0  # degrees clockwise
-    size: _Size | None = None  # before trimming
+    size: _Size | None = None  # This is the size before trimming.
     offset: _Point | None = None
     pivot: _Point | None = None
 

@@ -83,7 +83,7 @@ def _layers(section: memoryview) -> _Layers:
     A file declares that alpha channel either with a negative layer count or with a "merged transparency" block.
     """
     info, blocks = _section(section) if len(section) >= 4 else (section[:0], section[:0])
-    if layer_block := re.search(rb"8BIM(Lr16|Lr32|Layr)", blocks):  # where 16-bit and 32-bit files keep their layers
+    if layer_block := re.search(rb"8BIM(Lr16|Lr32|Layr)", blocks):  # 16-bit and 32-bit files keep their layers here.
         info = blocks[layer_block.end() + 4 :]
     count = int.from_bytes(info[:2], signed=True)
     return _Layers(count != 0, count < 0 or bool(re.search(rb"8BIM(Mtrn|Mt16|Mt32)", blocks)))

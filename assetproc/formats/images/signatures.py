@@ -4,7 +4,7 @@ import re
 
 from assetproc.formats.images import IMAGE_FORMATS, ImageFormat
 
-HEAD_BYTES = 1024  # enough of a file to match any signature
+HEAD_BYTES = 1024  # This much of a file is enough to match any signature.
 
 # These formats are recognised only so that the error can name them.
 _UNSUPPORTED = {

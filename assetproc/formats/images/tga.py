@@ -16,7 +16,8 @@ _RUN_LENGTH = 8  # the bit of the image type that means run-length encoding
 _ALPHA_BITS, _RIGHT_TO_LEFT, _TOP_DOWN = 0x0F, 0x10, 0x20
 # Maps bits per pixel to Pillow's image mode and its name for the stored layout.
 _COLORS = {15: ("RGBA", "BGRA;15"), 16: ("RGBA", "BGRA;15"), 24: ("RGB", "BGR"), 32: ("RGBA", "BGRA")}
-_LAYOUTS = {1: {8: ("P", "P")}, 2: _COLORS, 3: {8: ("L", "L"), 16: ("LA", "LA")}}  # for palette, colour and grey
+# The keys are the image types for palette, colour and grey.
+_LAYOUTS = {1: {8: ("P", "P")}, 2: _COLORS, 3: {8: ("L", "L"), 16: ("LA", "LA")}}
 _LONGEST_ROW = 1 << 25  # in pixels; Pillow's codecs refuse longer rows
 _NOT_ALPHA = (b"\0", b"\1", b"\2")  # the attribute types that mean "no alpha" or "undefined data"
 

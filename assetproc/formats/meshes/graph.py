@@ -86,9 +86,9 @@ class Node(NamedTuple):
     copies: Floats | None = None  # (count, 4, 4) matrices of glTF's GPU instances, applied before `transform`
     geometric: Floats = IDENTITY  # (4, 4) FBX's geometric transform, which moves the primitives but not the children
     is_absolute: bool = False  # whether `transform` goes straight to the file's space, not to the parent's
-    mesh_id: Hashable = None  # equal for the nodes that draw one mesh, in a format that shares meshes
+    mesh_id: Hashable = None  # In a format that shares meshes, nodes that draw the same mesh have the same id.
     mesh_name: str = ""
-    physics_shapes: Sequence[PhysicsShape] = ()  # read only if the settings ask for the artist's colliders
+    physics_shapes: Sequence[PhysicsShape] = ()  # These are only loaded if the settings ask for the artist's colliders.
 
 
 class Graph(NamedTuple):
@@ -98,7 +98,7 @@ class Graph(NamedTuple):
     conversion: Floats = IDENTITY  # (4, 4) converts the file's units and axes to the model's
     poses: Sequence[Pose] = ("bind", "posed")  # the available poses; model.pose = "auto" picks the first
     is_posable: bool = True  # False for a format whose skins are never read
-    animation: "Animation | None" = None  # read only if model.clips is set
+    animation: "Animation | None" = None  # This is only loaded if model.clips is set.
     has_only_clips: bool = False  # the file has animation but no mesh
     has_unread_animation: bool = False  # the file is animated, but its reader does not support animation
     has_unread_skin: bool = False  # the file has a skin, but its reader does not support skins

@@ -16,7 +16,7 @@ class Layer(NamedTuple):
     overall: Sequence[Wireframe] = ()  # The whole model's volume, which is drawn as a grey line around the shapes.
     # A layer of clips or bones is drawn over the posed mesh, and the viewer lists its shapes by name.
     is_animated: bool = False
-    is_labelled: bool = False  # Whether the viewer always writes the names on the shapes.
+    is_labelled: bool = False  # If this is true, the viewer always writes the names on the shapes.
 
 
 def layers_of(model: Model) -> list[Layer]:

@@ -22,7 +22,7 @@ class Fits(NamedTuple):
 
     @property
     def loosest(self) -> int | None:
-        """The index of the frame with the worst fit."""
+        """Return the index of the frame with the worst fit."""
         return None if self.least is None else self.of_frames.index(self.least)
 
     @property
@@ -54,12 +54,12 @@ def adjustments(settings: SpriteSettings) -> dict[str, object]:
 
 
 def has_frame_rules(settings: SpriteSettings) -> bool:
-    """Tell whether a rule with `frames` changes the own shape of some frames."""
+    """Return whether a rule with `frames` changes the own shape of some frames."""
     return any(rule.name is None and rule.values for rule in settings.shapes or ())
 
 
 def _is_drawn_by_artist(frame: Frame) -> bool:
-    """Tell whether the frame's own shape comes from a collision layer or slice."""
+    """Return whether the frame's own shape comes from a collision layer or slice."""
     return any(is_named_as_body(name) and shape.polygons == frame.polygons for name, shape in frame.shapes.items())
 
 

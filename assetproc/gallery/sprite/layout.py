@@ -38,7 +38,7 @@ def lay_out(frames: list[Frame], is_tileset: bool) -> Layout:
 
 
 def _keeps_its_grid(frames: list[Frame], is_tileset: bool) -> bool:
-    """Tell whether the frames form a grid worth keeping. A single row or column is wrapped, unless it holds tiles."""
+    """Return whether the frames form a grid worth keeping. A single row or column is wrapped, unless it holds tiles."""
     places = [(frame.rect[1], frame.rect[0]) for frame in frames]
     if len(set(places)) < len(places):  # The frames of an animated image all have the same place.
         return False

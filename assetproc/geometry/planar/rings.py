@@ -16,7 +16,7 @@ from assetproc.geometry.arrays import Floats
 Point = tuple[float, float]
 Ring = list[Point]
 
-NOISE = 1e-9  # in pixels; much more than a 64-bit rounding error, and much less than a lattice step
+NOISE = 1e-9  # This many pixels is much more than a 64-bit rounding error, and much less than a lattice step.
 
 
 class Bounds(NamedTuple):

@@ -16,9 +16,9 @@ from assetproc.geometry.planar.hulls import hulls_of_rows
 from assetproc.geometry.planar.masks import solid_rows
 from assetproc.geometry.planar.rings import Bounds, Point, Ring, area, convex_hull
 
-_REACH = 1 / 5  # A side that is within this share of the cell from an edge is carried out to it.
+_REACH = 1 / 5  # A side that is within this share of the cell from an edge is extended to it.
 _MIN_BLOCK_FILL = 0.9  # A block's hull fills this share of its box. A disc's fills up to 0.85, and a step's 0.875.
-_MIN_LEDGE_FILL = 0.6  # Less will do for a ledge, whatever hangs below it, and for a rim.
+_MIN_LEDGE_FILL = 0.6  # The hull of a rim, or of a ledge with art hanging below it, need only fill this share.
 _MIN_FLAT_TOP = 0.9  # This share of a ledge's width is flat.
 _MAX_RIM_FILL = 0.6  # A rim fills no more than this share of its own hull.
 _MIN_RAMP_FILL = 0.8  # A thin slanted beam is no ramp.

@@ -16,8 +16,8 @@ _TOP_AND_BOTTOM = np.array([[0.0], [1.0]])  # Adding this to (n,) rows gives the
 def are_strictly_convex(rings: RingStack) -> bool:
     """Return whether every ring turns clockwise at each vertex, and winds around only once."""
     following, dx, dy = rings.sides()
-    is_rising = (dx > 0) | ((dx == 0) & (dy > 0))
-    peaks = np.count_nonzero(is_rising & ~is_rising[following])  # Each winding has one rightmost point.
+    goes_right = (dx > 0) | ((dx == 0) & (dy > 0))
+    peaks = np.count_nonzero(goes_right & ~goes_right[following])  # Each winding has one rightmost point.
     return bool((dx * dy[following] > dy * dx[following]).all() and peaks == len(rings.starts))
 
 

@@ -109,7 +109,8 @@ def _calipers(normals: Floats, creases: Creases) -> Boxes:
 def _projected(vectors: Floats, normals: Floats, view: Indices) -> tuple[Floats, Floats]:
     """Project each of the (k, 3) vectors to 2D, looking along its own `normals[view]`. Return the (k,) x and y."""
     reflectors = normals.copy()  # each defines a reflection that maps its normal onto the z axis
-    reflectors[:, 2] += np.where(normals[:, 2] > -0.3, 1, -1)  # not 0, since many normals have z near 0
+    # The threshold is not 0, since many normals have z near 0.
+    reflectors[:, 2] += np.where(normals[:, 2] > -0.3, 1, -1)
     reflectors = (reflectors / np.sqrt(np.abs(reflectors[:, 2:]))).take(view, axis=0)
     along = np.einsum("ij,ij->i", vectors, reflectors)
     return vectors[:, 0] - along * reflectors[:, 0], vectors[:, 1] - along * reflectors[:, 1]

@@ -22,7 +22,7 @@ from assetproc.geometry.volumes.vectors import area_vectors, cross, squared_norm
 _PADDING = 1e-3  # thickness added to every hull's volume, so that flat hulls can be compared
 _SAMPLE_TRIANGLES = 2500
 _HULL_POINTS = 150
-_SWEEP_POINTS = 1000  # below 1024, so that a point's index fits in 10 bits
+_SWEEP_POINTS = 1000  # This must be below 1024, so that a point's index fits in 10 bits.
 _SLABS = 12  # the number of steps in a sweep
 _BINS = 997  # bins per unit when grouping planes. It is prime, so that round values do not fall on a bin's edge
 _IMBALANCE_PENALTY = 0.04  # the cost per unit of difference between the volumes of the two halves
@@ -40,7 +40,7 @@ class Concavity(NamedTuple):
     sample: Piece  # a sample of m of the piece's triangles
     volumes: Floats  # (m,): the empty volume between each sampled triangle and the hull in front of it
     hull: Polytope  # the hull of a sample of the vertices
-    hull_volume: float  # including the padding
+    hull_volume: float  # This includes the padding.
 
 
 def concavity(piece: Piece) -> Concavity:

@@ -15,7 +15,7 @@ from assetproc.geometry.volumes.surface import Surface
 from assetproc.geometry.volumes.topology import edge_keys, edges, welded
 from assetproc.geometry.volumes.vectors import area_vectors, cross, squared_norms, unit
 
-_SEEDS = 2000  # the most seeds in front of faces, and also the most beside open edges
+_SEEDS = 2000  # At most this many seeds lie in front of faces, and as many again beside open edges.
 _SURFACE_SAMPLES = 300
 _INTERIOR_SAMPLES = 100
 _MESH_HULL_SAMPLES = 1200
@@ -34,7 +34,7 @@ class Gap(NamedTuple):
 
 class AirPoints(NamedTuple):
     points: Floats  # (n, 3)
-    distances: Floats  # (n,): from the mesh
+    distances: Floats  # (n,): each point's distance from the mesh
 
     @property
     def gap(self) -> float:
@@ -61,12 +61,12 @@ class GapFinder:
 
     @property
     def noise(self) -> float:
-        """The greatest distance that rounding alone could explain."""
+        """Return the greatest distance that rounding alone could explain."""
         return float(self._noise * self._size)
 
     @property
     def seeds(self) -> Floats:
-        """(n, 3) points just off the mesh's faces and open edges, where an opening is most likely to be found."""
+        """Return (n, 3) points just off the mesh's faces and open edges, where an opening is most likely."""
         seeds: Floats = self._seeds * self._size + self._center
         return seeds
 

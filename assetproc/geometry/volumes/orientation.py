@@ -32,7 +32,7 @@ _ARC_STEP = 0.1  # radians
 _ARC_MARGIN = 1e-5  # radians to stay away from an arc's ends, which are face normals and were tried already
 _BEST_KEPT = 8
 _REFINEMENTS = 6
-_REFINING_STEPS = np.linspace(-1, 1, 13)  # so each refinement is 6 times as fine as the last
+_REFINING_STEPS = np.linspace(-1, 1, 13)  # With these steps, each refinement is 6 times as fine as the last.
 
 
 def box_axes(points: Floats) -> Floats:

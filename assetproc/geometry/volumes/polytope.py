@@ -61,7 +61,7 @@ class ExactHull:
 
     @cached_property
     def stretched(self) -> Polytope:
-        """The hull of the stretched points, in the same order as `vertices`. The points must not be flat."""
+        """Return the hull of the stretched points, in the same order as `vertices`. The points must not be flat."""
         return _polytope(self._stretched, self._qhull, self._used)
 
 

@@ -24,7 +24,7 @@ _SAMPLES = 4000
 _LEAF_SIZE = 6  # the most triangles in a leaf
 _PAIRS_AT_ONCE = 4096
 _SMALL_MESH = 1500  # up to this many triangles, visiting them all is faster than walking the tree
-_TABLE_CELLS = 1 << 15  # few enough for the table to stay in the CPU's cache
+_TABLE_CELLS = 1 << 15  # A table with this many cells stays in the CPU's cache.
 
 
 class _Level(NamedTuple):

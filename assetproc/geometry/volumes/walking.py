@@ -19,7 +19,7 @@ from assetproc.geometry.volumes.vectors import area_vectors, unit
 
 _UP = np.array([0.0, 1, 0])
 _MAX_SLOPE = 46  # in degrees. Most character controllers climb up to 45
-_FOOT_RADIUS = 0.5  # as a fraction of the tolerance
+_FOOT_RADIUS = 0.5  # This is a fraction of the tolerance.
 _MAX_RISE = 0.1  # how far a floor may be from the art, as a fraction of the tolerance
 _FLOOR_SAMPLES = 1000
 _SHAPE_SAMPLES = 300

@@ -79,7 +79,7 @@ def open_levels(
 
 
 def is_chosen(name: str, globs: tuple[str, ...]) -> bool:
-    """Tell whether the globs choose a layer, in any letter case. The last one that matches decides, and ! excludes."""
+    """Return whether the globs choose a layer, in any letter case. The last match decides, and ! excludes."""
     for glob in reversed(globs):
         pattern = folded_name(glob.removeprefix("!"))
         if folded_name(name) == pattern or fnmatchcase(folded_name(name), pattern):

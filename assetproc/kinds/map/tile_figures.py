@@ -126,7 +126,7 @@ def _is_turned(frame: Frame) -> bool:
 
 
 def _affects_drawn_tiles(settings: SpriteSettings) -> bool:
-    """Tell whether the settings give any frame a physics key, or the method "none"."""
+    """Return whether the settings give any frame a physics key, or the method "none"."""
     values = (value for key in Physics.__struct_fields__ for value in settings.values_of(key))
     return any(value is not None for value in values) or "none" in settings.values_of("method")
 

@@ -25,7 +25,7 @@ def _clip_files(prefix: str, name: str, settings: Settings, index: Referrers) ->
 
 
 def _has_mesh(data: bytes) -> bool:
-    """Tell whether a glTF or an FBX has a mesh, without parsing it. Even a binary FBX spells out this name."""
+    """Return whether a glTF or an FBX has a mesh, without parsing it. Even a binary FBX spells out this name."""
     return b"PolygonVertexIndex" in data or re.search(rb'"meshes"\s*:\s*\[\s*\{', data) is not None
 
 

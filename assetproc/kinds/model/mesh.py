@@ -11,7 +11,7 @@ from assetproc.formats.meshes.faces import by_first_use
 from assetproc.geometry.arrays import Floats, Indices
 from assetproc.geometry.transforms import IDENTITY, transformed
 
-_BLOCK = 2**13  # vertices transformed at a time: few enough to stay in the CPU's cache
+_BLOCK = 2**13  # This many vertices are transformed at a time, so that they stay in the CPU's cache.
 
 
 class Mesh(Struct, frozen=True):

@@ -82,11 +82,11 @@ def gap_place(model: Model) -> str:
     if at is None:
         return ""
 
-    def nearness(geometry: Geometry) -> tuple[float, float]:
+    def distance_then_size(geometry: Geometry) -> tuple[float, float]:
         return math.dist(at, [*map(min, map(max, at, geometry.box.min), geometry.box.max)]), geometry.sphere.radius
 
     # The gap lies between the art and its collider, so it is in or beside the box of that art.
-    name = min(model.geometries, key=nearness).node if model.geometries else ""
+    name = min(model.geometries, key=distance_then_size).node if model.geometries else ""
     return f"at ({short_point(at)})" + (f", near {name!r}" if name else "")
 
 

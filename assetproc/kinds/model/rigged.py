@@ -16,7 +16,7 @@ class RiggedMesh(NamedTuple):
     graph_node: int  # the index in `Graph.nodes` of the node that draws it
     vertices: Floats  # (n, 3), as stored in the file
     morphs: Sequence[Morph]
-    morph_weights: Sequence[float]  # at rest
+    morph_weights: Sequence[float]  # These are the weights when no clip plays.
     skin: Skin  # its `nodes` are indices into `Scene.nodes`
     is_rigid: bool
 

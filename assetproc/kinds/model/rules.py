@@ -55,8 +55,8 @@ def _max_collider_gap(model: Model, limit: float, settings: Settings) -> str | N
     if model.collider_gap is None:
         return _lacks_colliders(model)
     where = f" at ({short_point(model.collider_gap_at)})" if model.collider_gap_at else ""
-    fault = f"its colliders hold air {model.collider_gap:g} from the mesh{where}, over {limit:g}"
-    return f"{fault}; lower model.tolerance or raise model.max_parts" if model.collider_gap > limit else None
+    problem = f"its colliders hold air {model.collider_gap:g} from the mesh{where}, over {limit:g}"
+    return f"{problem}; lower model.tolerance or raise model.max_parts" if model.collider_gap > limit else None
 
 
 def _max_clip_reach(model: Model, limit: float, settings: Settings) -> str | None:
@@ -70,8 +70,8 @@ def _max_clip_reach(model: Model, limit: float, settings: Settings) -> str | Non
     reach, name = max(((_overhang(clip.box, model.box), clip.name) for clip in model.clips), default=(0, ""))
     if not diagonal or reach <= limit * diagonal:
         return None
-    fault = f"clip '{name}' strays {reach / diagonal:.3g} diagonals from the rest box, over {limit:g}"
-    return f"{fault}; export it without root motion"
+    problem = f"clip '{name}' strays {reach / diagonal:.3g} diagonals from the rest box, over {limit:g}"
+    return f"{problem}; export it without root motion"
 
 
 def _overhang(box: Box3, rest: Box3) -> float:

@@ -34,7 +34,7 @@ class Scene(Struct, frozen=True):
     pose: Pose
     meshes: list[Mesh]
     left_out: list[Mesh]  # the meshes that model.nodes excludes
-    nodes: list[SceneNode]  # depth first
+    nodes: list[SceneNode]  # These are in depth-first order.
     graph: Graph
 
     def path(self, node: int | None) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def placed_cloud(vertices: Floats, matrix: Floats) -> list[Floats]:
-    """Transform (n, 3) vertices. Include their float32 roundings too, since a volume must contain both."""
+    """Return the transformed (n, 3) vertices in batches, both exact and in float32. A volume must contain both."""
     cloud = []
     for batch in batches(vertices):
         exact = transformed(batch, matrix)
@@ -66,6 +66,7 @@ def require_cover(parts: "list[Part]", vertices: Floats, triangles: Indices) -> 
 
 
 def require(holds: bool, volume: str) -> None:
+    """Raise the error `unverified` if a check failed. `volume` is the kind of shape to name in the message."""
     if not holds:
         raise AssetError(
             Code.UNVERIFIED,

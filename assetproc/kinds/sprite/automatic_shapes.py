@@ -18,7 +18,7 @@ _MIN_SIMILARITY = 0.75  # "hrut" and "hurt" are this similar, as difflib measure
 
 
 def is_shape_layer(settings: SpriteSettings, layer: str) -> bool:
-    """Tell whether a named shape is drawn on the layer. Such a layer is not part of the art."""
+    """Return whether a named shape is drawn on the layer. Such a layer is not part of the art."""
     taken = {dict(rule.values).get("layer", "none") for rule in settings.shapes or () if rule.name} - {"none"}
     return is_named_as_shape(layer) or portable_name(layer) in map(portable_name, taken)
 

@@ -83,7 +83,7 @@ def cut_frames(image: OpenedSprite) -> Frames:
 
 
 def _is_tileset(image: OpenedSprite, layout: Layout) -> bool:
-    """Tell whether the frames are tiles of a level, as the project says, or else as the pixels suggest."""
+    """Return whether the frames are tiles of a level, as the project says, or else as the pixels suggest."""
     uses = [use for use in image.spec.uses if cells_of(use, image.decoded.size)]
     if layout.kind in ("plain", "animation"):
         # A collection holds characters and props as well as tiles. A tile fills most of at least one side.

@@ -57,7 +57,7 @@ class OpenedSprite:
 
     @cached_property
     def guess(self) -> Guess:
-        """What the pixels suggest. An animation's frames are its pictures, so nothing is guessed for it."""
+        """Guess the frames from the pixels. An animation's frames are its pictures, so nothing is guessed for it."""
         if self.decoded.picture_count > 1:
             return Guess()
         (art,) = self.pictures
@@ -175,7 +175,7 @@ def _guessed_grid(image: OpenedSprite) -> Layout | None:
 
 
 def _has_one_hitbox(image: OpenedSprite, grid: Grid) -> bool:
-    """Tell whether the user has stated or drawn one hitbox for the whole image, which a cut would break up."""
+    """Return whether the user has stated or drawn one hitbox for the whole image, which a cut would break up."""
     (art,) = image.pictures
     marked = art.masks.marked
     if marked is None:

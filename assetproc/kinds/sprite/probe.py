@@ -1,4 +1,4 @@
-"""Looks at an image for `assetproc init`."""
+"""Finds out how an image is cut into frames, or should be, so that `assetproc init` can write a rule for it."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,10 +10,10 @@ from assetproc.kinds.jobs import AssetSpec
 
 class Probe(NamedTuple):
     size: Size
-    is_cut: bool = False  # A build cuts it already, as its atlas file or the project states.
-    is_used_whole: bool = False  # The project states that.
+    is_cut: bool = False  # Its atlas file or the project already says how to cut it.
+    is_used_whole: bool = False  # The project draws the whole image as one sprite.
     is_opaque: bool = False
-    grid: Tiling | None = None  # This is a guess.
+    grid: Tiling | None = None  # This is the grid that was guessed from the pixels.
     is_sure: bool = False
     drawings: int = 0  # This counts the separate drawings, if there are several and they lie on no grid.
 

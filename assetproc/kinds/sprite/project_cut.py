@@ -119,7 +119,7 @@ def _complete_cut(uses: dict[int, Use], size: Size) -> ProjectCut:
 
 
 def _repeats(use: Use, size: Size) -> bool:
-    """Tell whether the region runs well past the image, as that of a scrolling background does."""
+    """Return whether the region runs well past the image, as that of a scrolling background does."""
     x, y, width, height = use.region or (0, 0, 0, 0)
     axes = (x, width, size[0]), (y, height, size[1])
     return any(length >= limit and max(-start, start + length - limit) > _OVERHANG for start, length, limit in axes)

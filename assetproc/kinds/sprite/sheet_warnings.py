@@ -13,7 +13,7 @@ from assetproc.kinds.sprite.project_cut import ProjectCut, cells_of
 from assetproc.kinds.wording import counted
 from assetproc.settings.sprite import SpriteSettings
 
-_CUT_SHARE = 0.4  # of the art that crosses the average line; seams that more crosses run through the drawings
+_CUT_SHARE = 0.4  # A grid may cut through the drawings if `_crossing` returns at least this.
 
 
 def layout_warning(image: OpenedSprite, layout: Layout) -> Diagnostic | None:
@@ -70,7 +70,7 @@ def _project_disagrees_with_itself(image: OpenedSprite) -> Diagnostic | None:
 
 
 def _project_disagrees(image: OpenedSprite, cut: ProjectCut, layout: Layout) -> Diagnostic | None:
-    """Warn if the settings make no frame of something that the game draws, as a rule does that has gone out of date."""
+    """Warn if the settings' frames lack a region that the game draws, which suggests that a rule is out of date."""
     size, made = image.decoded.size, {cell.rect for cell in layout.cells[0]}
     stated = ({cell.rect for cell in cells_of(use, size)} for use in image.spec.uses)
     if made >= (cut.drawn or {(0, 0, *size)}) or made in stated:
@@ -95,7 +95,10 @@ def _grid_misses_art(image: OpenedSprite, layout: Layout, grid: Grid) -> Diagnos
 
 
 def grid_cuts_art(image: Image.Image, solid: Mask, name: str, grid: Grid) -> Diagnostic | None:
-    """A tileset's grid rightly runs through trees and walls, so this speaks only where another grid runs clear."""
+    """Warn if the grid cuts through the drawings, and another grid does not.
+
+    Cutting through art is not enough for a warning, because a tileset's grid rightly runs through trees and walls.
+    """
     crossing = _crossing(solid, grid.cell, grid.margin, grid.spacing)
     guess = guess_grid(image, solid, name) if crossing >= _CUT_SHARE else None
     if not guess or _crossing(solid, guess.cell, guess.margin, guess.spacing) > crossing / 4:
@@ -111,7 +114,7 @@ def grid_cuts_art(image: Image.Image, solid: Mask, name: str, grid: Grid) -> Dia
 
 
 def _grid_leaves_art(solid: Mask, grid: Grid, last_cell: Rect) -> Diagnostic | None:
-    """Margins and spacing may hold grid lines or bleed, but what lies past the last cell is art cut off."""
+    """Warn of solid pixels past the last cell. Margins and spacing are ignored, since they may hold grid lines."""
     x, y, width, height = last_cell
     gap = max(grid.margin, grid.spacing)
     if not solid[:, x + width + gap :].any() and not solid[y + height + gap :].any():
@@ -123,14 +126,20 @@ def _grid_leaves_art(solid: Mask, grid: Grid, last_cell: Rect) -> Diagnostic | N
 
 
 def _setting(guess: GridGuess, stated: Grid | SpriteSettings) -> str:
-    """With the margin and spacing if either has any, since those that are stated would otherwise stay."""
+    """Return the settings to paste for the guessed grid.
+
+    They include the margin and spacing if either grid has any, since the stated values would otherwise stay in force.
+    """
     is_spaced = guess.spacing or stated.margin or stated.spacing
     spaced = f", sprite.margin = {guess.margin} and sprite.spacing = {guess.spacing}" if is_spaced else ""
     return f"sprite.grid = {list(guess.cell)}{spaced}"
 
 
 def _crossing(solid: Mask, cell: Size, margin: int, spacing: int) -> float:
-    """The art that runs over a cell's far edge, as a share of that on the average line. The worse axis counts."""
+    """Return how much art crosses the cells' edges, relative to the solid pixels in an average row or column.
+
+    The result is for the worse of the two axes. It is 0 for a grid that runs between the drawings.
+    """
     shares = [0.0]
     for lines, side in zip((solid.T, solid), cell, strict=True):
         edges = np.arange(margin + side, len(lines), side + spacing)

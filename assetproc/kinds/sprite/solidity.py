@@ -17,7 +17,7 @@ Words = NDArray[np.uint32]
 ALPHA_ONE = 1 << 24
 RGB_BITS = ALPHA_ONE - 1
 
-FAINT_ALPHA = 25  # A player hardly sees a pixel that is no more opaque than this, which is a tenth.
+FAINT_ALPHA = 25  # A pixel with this alpha or less is at most a tenth opaque, so a player hardly sees it.
 
 _XNA_COLOR_KEY = "#ff00ff"
 _BAND_PIXELS = 1 << 18  # A picture is read in bands of this size, so that a large one is never copied whole.
@@ -32,7 +32,7 @@ class PixelMasks(NamedTuple):
 
     @property
     def unmarked(self) -> Mask:
-        """The solid pixels that are not markers. A grid is guessed from these, since markers are not art."""
+        """Return the solid pixels that are not markers. A grid is guessed from these, since markers are not art."""
         return self.solid if self.marked is None else self.solid & ~self.marked
 
 
@@ -47,6 +47,7 @@ def keyed_pictures(decoded: Decoded, color_key: str) -> Iterator[tuple[Picture, 
 
 
 def masks_of(image: Image.Image, alpha_threshold: int, key: int | None, marker: int | None) -> PixelMasks:
+    """Classify an RGBA image's pixels. `key` and `marker` are the `color_word` of the colour key and the markers."""
     shape = image.height, image.width
     solid, faint, marked = np.empty(shape, bool), None, None
     for rows, words in _bands(image):

@@ -9,7 +9,7 @@ from assetproc.project.file_names import asset_kind, source_of
 
 
 def is_used_by_build(path: str, assets: list[Asset], config: str | None, files_read: FilesRead) -> bool:
-    """Tell whether the file is an input or a sidecar of the build, or would be one in the next run."""
+    """Return whether the file is an input or a sidecar of the build, or would be one in the next run."""
     name = os.path.basename(real := os.path.realpath(path))
     if asset_kind(name) or source_of(name) or name.lower() == CONFIG_NAME:
         return True

@@ -52,7 +52,7 @@ def write_depfile(
 
 
 def _is_depfile(data: bytes) -> bool:
-    """Tell whether we wrote the file. ninja allows no comment, so each rule must make one of our outputs."""
+    """Return whether we wrote the file. ninja allows no comment, so each rule must make one of our outputs."""
     lines = map(os.fsdecode, data.splitlines())  # Splitting the decoded text would also split at U+2028.
     is_ours = [any(f"{suffix}: " in line for suffix in BUILD_SUFFIXES) for line in lines if not line.endswith(":")]
     return bool(is_ours) and all(is_ours)

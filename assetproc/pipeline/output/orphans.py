@@ -58,8 +58,8 @@ def delete(path: str, explanation: str, out: str | None, tally: Tally, progress:
         os.unlink(path)
     except FileNotFoundError:  # Another build has deleted it already.
         return
-    except OSError as fault:
-        tally.note([unwritable(path, fault, "delete")])
+    except OSError as error:
+        tally.note([unwritable(path, error, "delete")])
         return
     tally.summary.removed += 1
     progress.explain(path, explanation)

@@ -37,8 +37,8 @@ def summary_line(report: Report) -> str:
     total = counted(counts.pop("assets"), "asset")
     severities = Counter(diagnostic.severity for diagnostic in report.diagnostics)
     work = ", ".join([total, *(f"{count} {name}" for name, count in counts.items() if count)])
-    faults = ", ".join(counted(count, severity) for severity, count in sorted(severities.items()))
-    return f"assetproc: {work}; {faults}" if faults else f"assetproc: {work}"
+    problems = ", ".join(counted(count, severity) for severity, count in sorted(severities.items()))
+    return f"assetproc: {work}; {problems}" if problems else f"assetproc: {work}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -35,7 +35,7 @@ class OutputStamps:
         self._store.save()
 
     def is_current(self, path: str, inputs: bytes) -> bool:
-        """Tell whether the file still has the bytes that an earlier run found to be right for these inputs."""
+        """Return whether the file still has the bytes that an earlier run found to be right for these inputs."""
         known = self._known.get(path)
         if known is None or known.inputs != inputs:
             return False

@@ -81,11 +81,11 @@ def read_config(path: str) -> Config:
     try:
         with open(path, encoding="utf-8-sig") as file:
             return parse_config(file.read(), path)
-    except OSError as fault:
-        if isinstance(fault, FileNotFoundError) and os.path.islink(path):
+    except OSError as error:
+        if isinstance(error, FileNotFoundError) and os.path.islink(path):
             target = os.readlink(path)
             raise UsageError(f"{path}: this is a link to '{target}', which does not exist; mend or remove it") from None
-        raise UsageError(f"{path}: cannot open the config ({fault.strerror}); check the path") from None
+        raise UsageError(f"{path}: cannot open the config ({error.strerror}); check the path") from None
     except UnicodeDecodeError:
         raise UsageError(f"{path}: the config is not in UTF-8; save it in that encoding") from None
 
@@ -95,8 +95,8 @@ def parse_config(text: str, path: str) -> Config:
 
     try:
         tree = tomllib.loads(text)
-    except (ValueError, RecursionError) as fault:
-        raise UsageError(f"{path}: not valid TOML: {fault}; correct it (write paths with /)") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path}: not valid TOML: {error}; correct it (write paths with /)") from None
     rules, exports = (_pop_tables(tree, name, path) for name in ("rule", "export"))
     folder = os.path.dirname(path)
     return Config(

@@ -243,7 +243,7 @@ def _folder_key(prefix: str) -> str:
 
 
 def _is_other_file(written: str, actual: str) -> bool:
-    """Tell whether the written path leads to another file, as it can on a disk that tells letter cases apart."""
+    """Return whether the written path leads to another file, as it can on a disk that tells letter cases apart."""
     try:
         return not os.path.samefile(written, actual)
     except OSError:

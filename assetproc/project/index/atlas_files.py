@@ -98,7 +98,7 @@ def _images_called(name: str, images: dict[str, str]) -> list[str]:
 
 
 def _leads_to_another_image(path: str, image: str) -> bool:
-    """Tell whether a tileset's path leads to a different picture from the image of that name beside the tileset.
+    """Return whether a tileset's path leads to a different picture from the image of that name beside the tileset.
 
     A tileset that was copied along with its image still leads to the original on one machine, and nowhere on others.
     """
@@ -110,7 +110,7 @@ def _leads_to_another_image(path: str, image: str) -> bool:
 
 
 def _is_own_output(path: str) -> bool:
-    """Tell whether standard output goes to the file. After `> report.json`, the shell has just emptied that file."""
+    """Return whether standard output goes to the file. After `> report.json`, the shell has just emptied that file."""
     with suppress(OSError):
         return os.path.samestat(os.stat(path), os.fstat(_STANDARD_OUTPUT))
     return False

@@ -41,7 +41,7 @@ class HelperFiles:
         return {name: paths for name, paths in found.items() if name not in assets}
 
     def _is_named_as_asset(self, prefix: str, name: str, served: list[str]) -> bool:
-        """Tell whether a rule treats a mask as art too, as when one frame of an animation is the mask of the others.
+        """Return whether a rule treats a mask as art too, as when one frame of an animation is the mask of the others.
 
         A glob that is meant for a sprite also matches a mask that is named after the sprite, so that does not count.
         """

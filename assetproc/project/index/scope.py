@@ -24,7 +24,7 @@ def project_folders(project: Project) -> list[str]:
 
 
 def is_general_folder(folder: str) -> bool:
-    """Tell whether this is a folder, such as the home folder, that holds much more than one game."""
+    """Return whether this is a folder, such as the home folder, that holds much more than one game."""
     real = os.path.realpath(folder)
     general = (os.path.realpath(os.path.expandvars(os.path.expanduser(name))) for name in _GENERAL_FOLDERS)
     return os.path.dirname(real) == real or real in general

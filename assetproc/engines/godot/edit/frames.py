@@ -36,6 +36,6 @@ class Frames:
         return [each for frame in frames for each in tile_fixtures(frame, (x - frame.rect[0], y - frame.rect[1]))]
 
     def is_chosen(self, indices: list[int]) -> bool:
-        """Tell whether the user chose the shape of any of those frames. One combined frame may stand for them all."""
+        """Return whether the user chose the shape of any of those frames. One combined frame may stand for them all."""
         chosen = self._asset.chosen_frames
         return len(chosen) == len(self._asset.record.frames) or any(index in chosen for index in indices)

@@ -36,7 +36,7 @@ def render(version: Version, asset: OneAsset[Sprite | Model]) -> Rendered:
 
 
 def _is_set(settings: SpriteSettings, key: str) -> bool:
-    """Tell whether the key differs from its default for any shape of any frame."""
+    """Return whether the key differs from its default for any shape of any frame."""
     values = [value for rule in settings.shapes or () for name, value in rule.values if name == key]
     return any(value != getattr(ShapeSettings(), key) for value in [getattr(settings, key), *values])
 

@@ -19,8 +19,8 @@ from assetproc.settings.sprite import SpriteSettings
 from assetproc.sidecar.base import Physics
 from assetproc.sidecar.sprites import Frame, Sprite
 
-_TEXTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".dds")
-_STRING = "4"  # This is a value of Godot 4's Variant.Type.
+_TEXTURE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".dds")
+_STRING = "4"  # This is the number of TYPE_STRING in Godot 4's Variant.Type.
 
 
 class _Tile(NamedTuple):
@@ -30,8 +30,8 @@ class _Tile(NamedTuple):
 
 
 def tile_set(version: Version, sprite: Sprite, settings: SpriteSettings, path: str) -> Rendered:
-    """Return the TileSet, or no file unless the frames lie on a grid in an image that Godot can load by that path."""
-    if not (path.isprintable() and path.lower().endswith(_TEXTURE_ENDINGS)):
+    """Return the TileSet's file, or only a warning if the frames are not on a grid or Godot cannot load the image."""
+    if not (path.isprintable() and path.lower().endswith(_TEXTURE_EXTENSIONS)):
         return Rendered({}, ["Godot cannot load the image, so it got no TileSet; save it as a PNG with a plain name"])
     frames, omissions = tiles_of(sprite, settings)
     grid = _atlas_grid([frame.rect for frame in frames.values()], sprite.size)
@@ -52,7 +52,8 @@ def tile_set(version: Version, sprite: Sprite, settings: SpriteSettings, path: s
 
 def _atlas_grid(rects: list[Rect], size: Size) -> AtlasGrid | None:
     """Return a grid on which each rectangle spans whole cells of its own, if there is one."""
-    # An even grid comes first, because a sheet with empty rows would also fit a wider one, with other coordinates.
+    # First try a grid that has the same margin and spacing on both axes. A sheet with empty rows would also fit a grid
+    # with wider spacing, but its tiles would then get other coordinates.
     if even := grid_of(rects, size):
         return AtlasGrid(even.cell, (even.margin, even.margin), (even.spacing, even.spacing))
     if not rects:
@@ -104,10 +105,7 @@ def _single_tiles(document: Document, texture: str, tiles: list[_Tile]) -> Prope
 
 
 def _atlas(document: Document, texture: str, tiles: list[_Tile], grid: AtlasGrid) -> Properties:
-    """Return the properties of Godot 4's TileSet.
-
-    It takes only polygons, and gets a layer for each set of physics keys.
-    """
+    """Return the properties of Godot 4's TileSet, with polygons only, and a layer for each set of physics keys."""
     source = {
         "texture": texture,
         "margins": call("Vector2i", grid.margin),

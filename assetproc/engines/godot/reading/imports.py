@@ -12,7 +12,7 @@ IMPORT_HASH = re.compile(r"-([0-9a-f]{32})\.")  # This finds the hash in the nam
 class Import(Struct, array_like=True, gc=False):
     uid: str | None
     hash: str | None
-    scale: float | None  # Only a model has one.
+    scale: float | None  # This is a model's root scale, and None for any other asset.
 
 
 def read_import(text: str) -> Import:

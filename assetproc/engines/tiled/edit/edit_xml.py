@@ -198,7 +198,7 @@ def _parse(data: bytes) -> _Node:
     parser.StartElementHandler, parser.EndElementHandler, parser.EntityDeclHandler = start, end, refuse_entity
     try:
         parser.Parse(data, True)
-    except expat.ExpatError as fault:
-        raise ValueError(fault) from None
+    except expat.ExpatError as error:
+        raise ValueError(error) from None
     stack[0].tail = data[position:]
     return stack[0]

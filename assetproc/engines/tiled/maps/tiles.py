@@ -79,7 +79,7 @@ class TileSource:
 
     @cached_property
     def _is_authored(self) -> bool:
-        """Whether the designer has chosen which of the tiles collide."""
+        """Return whether the designer has chosen which of the tiles collide."""
         return any(tile.objectgroup.objects or stated_solidity(tile.properties) for tile in self._entries.values())
 
     def _read_tile(self, tileset: Tileset, tile_id: int) -> Tile:

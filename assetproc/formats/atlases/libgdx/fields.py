@@ -14,7 +14,8 @@ Fields = list[tuple[str, str]]  # keys and values, in the file's order
 NUMBER_COUNTS = {"xy": 2, "size": 2, "orig": 2, "offset": 2, "bounds": 4, "offsets": 4, "index": 1}
 REGION_KEYS = {*NUMBER_COUNTS, "rotate"}
 POSITION_KEYS = {"xy", "bounds"}
-QUARTER_TURNS = {"false": 0, "0": 0, "true": 1, "90": 1, "180": 2, "270": 3}  # by the value of `rotate`
+# The keys are the values of a region's `rotate`.
+QUARTER_TURNS = {"false": 0, "0": 0, "true": 1, "90": 1, "180": 2, "270": 3}
 
 
 class Entry(NamedTuple):

@@ -12,12 +12,12 @@ _HEADER_BYTES, _FRAME_HEADER_BYTES, _CHUNK_HEADER_BYTES = 128, 16, 6
 _FRAME_MAGIC = 0xF1FA
 _OLD_PALETTE, _OLD_6_BIT_PALETTE, _PALETTE = 0x0004, 0x0011, 0x2019
 _LAYER, _CEL, _TAGS, _SLICE, _TILESET = 0x2004, 0x2005, 0x2018, 0x2022, 0x2023
-_LAYERS_HAVE_OPACITY, _GROUPS_HAVE_OPACITY = 1, 2  # the header's flags
-_VISIBLE, _BACKGROUND, _REFERENCE = 1, 8, 64  # a layer's flags
+_LAYERS_HAVE_OPACITY, _GROUPS_HAVE_OPACITY = 1, 2  # These are bits of the header's flags.
+_VISIBLE, _BACKGROUND, _REFERENCE = 1, 8, 64  # These are bits of a layer's flags.
 _GROUP_LAYER, _TILEMAP_LAYER = 1, 2
 _RAW_CEL, _LINKED_CEL, _COMPRESSED_CEL, _TILEMAP_CEL = range(4)
-_HAS_NINE_PATCH, _HAS_PIVOT = 1, 2  # a slice's flags
-_HAS_LINK, _HAS_TILES, _TILE_0_IS_EMPTY = 1, 2, 4  # a tileset's flags
+_HAS_NINE_PATCH, _HAS_PIVOT = 1, 2  # These are bits of a slice's flags.
+_HAS_LINK, _HAS_TILES, _TILE_0_IS_EMPTY = 1, 2, 4  # These are bits of a tileset's flags.
 _DIRECTIONS: Final = ("forward", "reverse", "pingpong", "pingpong_reverse")
 _PALETTE_BYTES = 4 * 256  # an 8-bit pixel can refer to only 256 colours
 

@@ -48,7 +48,7 @@ class Cel(NamedTuple):
 
 class Frame(NamedTuple):
     duration_ms: int
-    cels: dict[int, Cel]  # by layer index
+    cels: dict[int, Cel]  # Each key is a layer's index.
     palette: bytes  # 256 colours as RGBA
 
 
@@ -62,7 +62,7 @@ class Document:
     size: tuple[int, int]
     bytes_per_pixel: int  # 4 for RGBA, 2 for grey and alpha, 1 for indexed
     transparent_index: int  # the palette index that is transparent
-    layers: list[Layer] = field(default_factory=list)  # bottom layer first
+    layers: list[Layer] = field(default_factory=list)  # The bottom layer comes first.
     frames: list[Frame] = field(default_factory=list)
     tilesets: dict[int, Tileset] = field(default_factory=dict)
     tags: list[Tag] = field(default_factory=list)

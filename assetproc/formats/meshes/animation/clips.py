@@ -32,9 +32,11 @@ class Clip(NamedTuple):
     name: str
     seconds: float
     times: Floats  # sorted: the clip's start, the time of every key on a curve that changes, and the clip's end
-    nodes: Mapping[int, Collection[str]]  # by index in Graph.nodes, the fields of LocalTransform that the clip sets
+    # This maps an index in Graph.nodes to the fields of LocalTransform that the clip sets.
+    nodes: Mapping[int, Collection[str]]
     placements: Callable[[Floats], Mapping[int, LocalTransform]]  # returns the transform of each of `nodes`
-    morph_weights: Mapping[int, Callable[[Floats], Values]]  # by node, for nodes with animated morphs
+    # This has an entry for each node whose morphs are animated.
+    morph_weights: Mapping[int, Callable[[Floats], Values]]
     is_sampled: bool = False  # whether some motion was approximated by sampling, so that its sag is not exact
     warning: str | None = None  # the text of a warning, to be printed after the clip's name
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from assetproc.geometry.arrays import Floats, Mask
 
-_BISECTION_STEPS = 44  # enough to find a Bézier curve's parameter to 13 digits
+_BISECTION_STEPS = 44  # This many steps find a Bézier curve's parameter to 13 digits.
 
 
 class Values(NamedTuple):

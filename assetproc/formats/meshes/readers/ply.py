@@ -19,7 +19,7 @@ from assetproc.settings.model import ModelSettings
 
 _MAGIC = re.compile(rb"\s*ply[ \t]*(\r\n|\r|\n)", re.IGNORECASE)
 _COMMENT = re.compile(rb"comment[^\r\n]*")
-_TEXT = "="  # used as the byte order of an ASCII file
+_TEXT = "="  # This stands in for the byte order in an ASCII file.
 _BYTE_ORDERS = {"ascii": _TEXT, "binary_little_endian": "<", "binary_big_endian": ">"}
 _TYPE_CODES = {
     "char": "b",
@@ -45,7 +45,7 @@ _TYPE_CODES = {
 _INDEX_PROPERTIES = ("vertex_indices", "vertex_index")
 _WANTED = {"vertex": ("x", "y", "z"), "face": _INDEX_PROPERTIES, "tristrips": _INDEX_PROPERTIES}
 
-_Columns = dict[str, dict[str, Column]]  # by element name, then by property name
+_Columns = dict[str, dict[str, Column]]  # The keys are an element's name, and then a property's name.
 
 
 class _Element(NamedTuple):

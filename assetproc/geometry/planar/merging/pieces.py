@@ -20,7 +20,7 @@ class Trapezoids(NamedTuple):
     top_right: Indices
     bottom_left: Indices
     bottom_right: Indices
-    left_edge: Indices  # This numbers the outline's edge that the side lies on.
+    left_edge: Indices  # This is the index of the outline's edge on which the left side lies.
     right_edge: Indices
 
 
@@ -50,7 +50,10 @@ def split_into_pieces(rings: Rings, clearance: float) -> tuple[Indices, list[Rin
 
 
 def _trapezoids(rings: Rings) -> Trapezoids:
-    """Sweep a horizontal line downward. A trapezoid lasts while the same two edges are neighbours on it."""
+    """Cut the rings' area into trapezoids, by sweeping a horizontal line downward.
+
+    A trapezoid continues for as long as the same two edges are neighbours along that line.
+    """
     ends = np.stack([rings.points, rings.points[rings.neighbours()[1]]], axis=1)  # (edges, 2 ends, x and y)
     ends = ends[ends[:, 0, 1] != ends[:, 1, 1]]
     ends = np.where((ends[:, 0, 1] < ends[:, 1, 1])[:, None, None], ends, ends[:, ::-1])
@@ -86,7 +89,7 @@ def _trapezoids(rings: Rings) -> Trapezoids:
 
 
 def _stacked(trapezoids: list[list[int]], clearance: float) -> list[Ring]:
-    """Join each trapezoid to the piece whose whole base it hangs from, unless Box2D would not take the result."""
+    """Join each trapezoid to the piece above it if they share a whole side, unless Box2D would refuse the result."""
     finished: list[_Stack] = []
     by_base: dict[tuple[Point, Point], _Stack] = {}
     for top, bottom, top_left, top_right, bottom_left, bottom_right, left_edge, right_edge in trapezoids:
@@ -110,7 +113,7 @@ def _stacked(trapezoids: list[list[int]], clearance: float) -> list[Ring]:
 
 
 def _is_better(joined: Ring, above: Ring, below: Ring, clearance: float) -> bool:
-    """Tell whether the joined ring is convex, and Box2D takes it or would refuse one of its two parts anyway."""
+    """Return whether the joined ring is convex, and Box2D takes it or would refuse one of its two parts anyway."""
     if len(joined) > MAX_VERTICES or any(turn(*corner) <= 0 for corner in vertex_triples(joined)):
         return False
     suits_box2d = [len(ring) > 2 and first_unfit_vertex(ring, clearance) is None for ring in (joined, above, below)]

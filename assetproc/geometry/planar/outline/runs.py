@@ -15,7 +15,7 @@ from assetproc.geometry.planar.rings import Bounds, Ring, area, convex_hull, end
 # The time grows with the number of runs of solid pixels. Art with more runs than this is downsampled into square
 # blocks.
 _MAX_RUNS = 1 << 14
-_ROUNDING = 0.01  # in pixels; more than rounding to the lattice can move a polygon
+_ROUNDING = 0.01  # Rounding to the lattice moves a polygon by less than this many pixels.
 
 
 class SolidRuns:

@@ -24,7 +24,7 @@ from assetproc.sidecar.models import Model
 
 # Margins, as fractions of the box's diagonal. With the search's tolerance added, they stay below the promised 1%.
 _ROUNDING_MARGIN = 1e-5  # engines compute poses in float32
-_SAMPLING_MARGIN = 0.004  # for clips whose curves could only be sampled
+_SAMPLING_MARGIN = 0.004  # A clip gets this margin if its curves could only be sampled.
 _MIN_INSTANTS = 200  # a clip's fixed overhead makes it cost at least as much as this many keys
 
 

@@ -10,14 +10,14 @@ from assetproc.geometry.arrays import Floats, Indices
 from assetproc.geometry.transforms import transformed
 from assetproc.kinds.model.rigged import RiggedMesh
 
-_MAX_VERTICES = 512  # in one patch
+_MAX_VERTICES = 512  # A patch holds at most this many vertices.
 
 
 class Patch(NamedTuple):
     """v vertices, with the j joints and the t morph targets that move them."""
 
     vertices: Floats  # (3, v)
-    skin: Skin  # reduced to these vertices and joints
+    skin: Skin  # This holds only the patch's own vertices and joints.
     weights: Floats  # (j, v)
     max_weights: Floats  # (j,): each joint's greatest absolute weight
     weighted: Floats  # (4 * j, v): each vertex as [x, y, z, 1] in each joint's space, times the joint's weight

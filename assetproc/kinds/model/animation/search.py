@@ -61,7 +61,8 @@ def search_reach(rig: Rig, clip: Clip, moving: PatchedMeshes, still: Floats, spe
                 raise bad_clip(clip.name, "a vertex becomes NaN or infinite")
             tolerance = _tolerance(seen, fraction)
             is_open = (outer > seen[:, None] + tolerance).any(axis=0)
-            room = np.maximum((seen[:, None] - outer).min(axis=0) + sag, 0)  # between the end poses and the box
+            # This is the distance from the end poses to the box.
+            room = np.maximum((seen[:, None] - outer).min(axis=0) + sag, 0)
             # Open intervals will be subdivided. The others are final, and contribute to the bound.
             outer[:, is_open] = -np.inf
             is_nearer = outer.max(axis=1) > bound

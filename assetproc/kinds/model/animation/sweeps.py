@@ -1,4 +1,4 @@
-"""Bound how far a patch reaches during intervals of time. `__init__.py` defines "reach" and "sag".
+"""Bound how far a patch of vertices reaches during intervals of time. `__init__.py` defines "reach" and "sag".
 
 The matrix products here may differ in the last bit between systems. The margin around a clip's box hides that.
 """
@@ -15,7 +15,7 @@ from assetproc.formats.meshes.posing import skinned, target_shares
 from assetproc.geometry.arrays import Floats, Indices
 from assetproc.kinds.model.animation.patches import Patch
 
-_BLOCK = 2**14  # vertices posed at a time: few enough to stay in the CPU's cache
+_BLOCK = 2**14  # This many vertices are posed at a time, so that they stay in the CPU's cache.
 
 
 def target_weights(morphs: Sequence[Morph], weights: Values) -> Values:
@@ -37,7 +37,7 @@ class Joints(NamedTuple):
 
     rows: dict[int, int]  # maps a node's index to its row in the arrays
     matrices: Floats  # (nodes, 3, 4, 2, n): the top three rows of each transform, at each interval's start and end
-    bounds: Floats  # (4, nodes, n): the translation's sag, then the `Arc.sag`, `size` and `change` of the 3x3 part
+    bounds: Floats  # (4, nodes, n): the translation's sag, then the 3x3 part's `Motion.sag`, `size` and `change`
 
 
 def stack_joints(worlds: Mapping[int, World], nodes: Collection[int], count: int) -> Joints:
@@ -66,7 +66,7 @@ class Sweep:
             weights = [np.abs(ends).max(axis=1) + sag, np.ptp(ends, axis=1), sag]  # greatest value, change and sag
             morph_radius, moved, sagged = patch.morph_radii @ weights
             sags += linear_sag * morph_radius + size * sagged + change * moved / 4
-        if patch.skin.dual is not None:  # only a margin, because dual quaternion skinning can jump
+        if patch.skin.dual is not None:  # Dual quaternion skinning can jump, so this is a margin and not a bound.
             sags = 4 * sags + change * (radii + morph_radius) / 4
         # (n,): how far any vertex can stray from the line between its positions at an interval's start and end.
         self.sag: Floats = patch.max_weights @ sags

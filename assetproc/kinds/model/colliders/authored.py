@@ -57,7 +57,10 @@ def authored_colliders(nodes: Sequence[Node]) -> tuple[list[ColliderSet], list[D
 
 
 def _must_be_convex(node: Node) -> bool:
-    """Engines handle moving mesh colliders badly or not at all, and a mesh sensor misses what is inside it."""
+    """Return whether the node cannot have a mesh collider.
+
+    Engines handle moving mesh colliders badly or not at all, and a mesh sensor misses what is inside it.
+    """
     return node.settings.collider == "dynamic" or bool(node.settings.sensor and not node.has_collider_rule)
 
 

@@ -18,7 +18,7 @@ from assetproc.kinds.model.scene import Scene
 from assetproc.settings.model import ModelSettings
 
 _MAX_TRIANGLES = 5_000_000  # the limit for the input of one collider, and for a model's mesh colliders in total
-_AUTO_TOLERANCE = 0.06  # as a fraction of the diagonal
+_AUTO_TOLERANCE = 0.06  # This is a fraction of the diagonal.
 
 
 class Node(NamedTuple):

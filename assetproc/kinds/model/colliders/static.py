@@ -22,7 +22,7 @@ from assetproc.kinds.model.colliders.nodes import Node, Soup
 from assetproc.kinds.model.mesh import factor_matrix
 from assetproc.settings.model import ModelSettings
 
-MAX_AUTO_TOLERANCE = 0.2  # suits a level in metres: narrower than any doorway, and a tenth of it is not felt underfoot
+MAX_AUTO_TOLERANCE = 0.2  # In metres, this is narrower than any doorway, and a tenth of it is not felt underfoot.
 _MAX_TILTS = 4  # instances at more different tilts than this share one fit, which must suit any tilt
 _EXACT = 0.01  # a gap below this fraction of the tolerance counts as exact
 _HULL_POINTS = 400

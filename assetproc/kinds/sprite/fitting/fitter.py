@@ -157,7 +157,7 @@ class ShapeFitter:
 
     @cached_property
     def _first_tags(self) -> list[Tag | None]:
-        """For each frame, this has the first tag that holds it."""
+        """Return the first tag that holds each frame."""
         first: list[Tag | None] = [None] * len(self._frames)
         for tag in reversed(self._tags):
             first[tag.first : tag.last + 1] = [tag] * (tag.last + 1 - tag.first)
@@ -195,6 +195,6 @@ def fit_shared_shapes(shared_shapes: SharedShapes) -> None:
 
 
 def _takes_art_as_it_is(settings: ShapeSettings) -> bool:
-    """Tell whether the user has left a shape to the default, and has not drawn, grown or cropped it."""
+    """Return whether the user has left a shape to the default, and has not drawn, grown or cropped it."""
     is_adjusted = settings.grow or settings.crop != "none"
     return settings.method == "auto" and settings.layer == settings.slice == settings.mask == "none" and not is_adjusted

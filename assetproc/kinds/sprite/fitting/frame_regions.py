@@ -24,9 +24,9 @@ class RegionReader:
     def read(
         self, cell: Cell, origin: Point, shapes: dict[str | None, ShapeSettings]
     ) -> tuple[dict[str | None, Region], list[Mask]]:
-        """Return the frame's regions by the names of their shapes, and the markers in the art that made a ring.
+        """Return the region of each shape by its name, which is None for the frame's own shape.
 
-        Each set of markers is a mask of the whole picture.
+        Also return a mask of the whole picture for each shape whose ring was drawn as markers in the art.
         """
         rings: dict[str | None, Ring | None] = {}
         markers_in_art = []
@@ -47,7 +47,7 @@ class RegionReader:
                 ring = markers.given_ring(shape.shape, cell)
             elif shape.slice != "none":
                 solid, offset = self._slice(cell, shape.slice)
-            elif ring and shape.core:  # a core is counted in pixels
+            elif ring and shape.core:  # `core` counts the frames in which a pixel is solid, so it needs pixels.
                 (solid, offset), ring = markers.pixels_in(ring), None
             elif not ring and (name is None or shape.marker_color == "none"):
                 solid = self._pixels(cell, name, shape, markers_in_art if len(shapes) > 1 else [])

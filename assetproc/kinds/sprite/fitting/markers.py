@@ -33,7 +33,7 @@ class StrayMarkers(Exception):
 
 
 def uses_markers(settings: ShapeSettings) -> bool:
-    """Tell whether a frame's own shape comes from its markers, if it has any."""
+    """Return whether a frame's own shape comes from its markers, if it has any."""
     return settings.shape == settings.slice == "none" and settings.method in ("auto", "markers")
 
 
@@ -58,7 +58,7 @@ def check_covers_art(ring: Ring, art: Mask, cell: Cell) -> None:
 
 
 def is_zigzag(ring: Ring, art: Mask, cell: Cell) -> bool:
-    """Tell whether the markers were probably meant as several shapes, which sorting has joined into one ring."""
+    """Return whether the markers were probably meant as several shapes, which sorting has joined into one ring."""
     dents = [(a, b, c) for a, b, c in vertex_triples(ring) if turn(a, b, c) < 0]
     solid = int(np.count_nonzero(art))
     if not dents or not solid:
@@ -98,7 +98,7 @@ def pixels_in(ring: Ring) -> tuple[Mask, tuple[int, int]]:
 
 
 def _is_sharp(corner: tuple[Point, Point, Point]) -> bool:
-    """Tell whether the corner's angle is under 60 degrees, by the law of cosines."""
+    """Return whether the corner's angle is under 60 degrees, by the law of cosines."""
     a, b, c = corner
     one, other = math.dist(a, b), math.dist(b, c)
     return math.dist(a, c) ** 2 < one**2 + other**2 - one * other

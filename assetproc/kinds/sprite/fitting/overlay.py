@@ -32,7 +32,7 @@ class Overlay:
     """Regions that are laid over one another in one frame, origin on origin, as the game draws them."""
 
     def __init__(self, frame_size: Size, origin: Point, is_counted: bool = False, is_exact: bool = True) -> None:
-        """A counted overlay knows in how many regions each pixel is solid, which takes four times the memory.
+        """Start an empty overlay. With `is_counted` it counts the regions at each pixel, in four times the memory.
 
         A region may have to move by part of a pixel. An exact overlay then paints both pixels that each one touches,
         so that it still contains the art. Any other moves the region by the nearest whole number of pixels.

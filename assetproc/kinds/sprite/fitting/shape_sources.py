@@ -29,13 +29,14 @@ class ShapeSources:
         """Move on to the next picture, which has these frames."""
         self._art, self._cells, self._number = art, cells, self._number + 1
         own = self._settings
+        # The art's masks are made already. The keys are those that `masks` builds from a shape's settings.
         self._masks: dict[tuple[object, ...], PixelMasks] = {
             ("none", "none", "none", own.alpha_threshold, marker): art.masks
             for marker in (None, marker_word(own, self._decoded))
         }
 
     def masks(self, shape: ShapeSettings) -> PixelMasks:
-        """Return the shape's masks for the whole picture. Ignore their markers if the shape has no marker colour."""
+        """Return the shape's masks for the whole picture. `marked` means nothing if the shape has no marker colour."""
         source = self._decoded if shape.mask == "none" else self._mask_image(shape.mask).decoded
         marker = marker_word(shape, source)
         request = (shape.layer, shape.mask, shape.color, shape.alpha_threshold, marker)

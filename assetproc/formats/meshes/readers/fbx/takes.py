@@ -19,8 +19,8 @@ class CurveNode(NamedTuple):
     is_blended: bool  # whether it blends with the layers below, instead of replacing them
 
 
-Properties = dict[str, list[CurveNode]]  # by property name, with the bottom layer first
-Take = dict[int, Properties]  # by element_id
+Properties = dict[str, list[CurveNode]]  # Each key is a property's name, and each list starts with the bottom layer.
+Take = dict[int, Properties]  # Each key is an element_id.
 
 
 def read_take(stack: Any, version: int) -> Take:

@@ -30,7 +30,7 @@ _LIST_EXTENSIONS = (
     "KHR_implicit_shapes",
     "KHR_collision_shapes",  # the earlier name of KHR_implicit_shapes
 )
-_SIDES = 32  # of the hull for a cylinder, which then has the 64 vertices that a hull may have by default
+_SIDES = 32  # A cylinder's hull has this many sides, and so the 64 vertices that a hull may have by default.
 # The radius and the height of a shape that does not state them.
 _OMI_DEFAULTS = {"sphere": (0.5, 0.0), "capsule": (0.5, 1.0), "cylinder": (0.5, 2.0)}
 _KHR_DEFAULTS = {"sphere": (0.5, 0.0), "capsule": (0.25, 0.5), "cylinder": (0.25, 0.5)}

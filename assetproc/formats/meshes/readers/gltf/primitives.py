@@ -24,7 +24,7 @@ class Surface(Struct, frozen=True):
     triangles: Indices  # (m, 3)
     accessors: Accessors
     used: Indices | slice  # the original indices of the vertices that the triangles use
-    vertex_count: int  # including the unused vertices
+    vertex_count: int  # This includes the unused vertices.
     draco_attributes: dict[str, NDArray[Any]]  # the attributes that were decoded from Draco data
 
     def attribute(self, name: str, target: Attributes | None = None) -> NDArray[Any]:

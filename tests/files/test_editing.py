@@ -12,6 +12,7 @@ from tests.conftest import makes_links
 from tests.images import blocks, png
 
 SHEET = png(blocks((128, 32), *((x + 8, 8, 16, 16) for x in range(0, 128, 32))))
+ROCK = png("#. ##")  # A tileset with no clear pixel would be left walkable.
 
 
 def collection(*images):
@@ -73,18 +74,18 @@ def test_an_edited_file_keeps_its_links_owner_and_attributes(tmp_path, new):
 def test_a_full_disk_leaves_the_tileset_as_it_was(game):
     import resource
 
-    game.write("a.png", png())
+    game.write("a.png", ROCK)
     tileset = game.write("things.tsx", collection("a.png"))
     limit = tileset.stat().st_size + 20
     options = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))}
     options["env"] = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}  # Python would leave cut-off bytecode behind.
     assert "cannot edit it" in game.run("export", "tiled", ".", "--update", "--no-cache", status=1, **options).stderr
-    assert game.files() == {"a.png": png(), "things.tsx": collection("a.png").encode()}
+    assert game.files() == {"a.png": ROCK, "things.tsx": collection("a.png").encode()}
 
 
 def test_two_updates_of_one_collection_keep_both_sets_of_shapes(game):
     for folder in "ab":
-        game.write(f"{folder}/art.png", png())
+        game.write(f"{folder}/art.png", ROCK)
     game.write("things.tsx", collection("a/art.png", "b/art.png"))
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda folder: game.run("export", "tiled", folder, "--update", as_process=True), "ab"))
@@ -112,7 +113,7 @@ def test_a_config_that_is_saved_while_init_runs_is_not_touched(game, monkeypatch
     ids=["conflict", "junk"],
 )
 def test_a_damaged_tileset_is_named_as_damaged(game, damage):
-    game.write("art/a.png", png())
+    game.write("art/a.png", ROCK)
     game.write("maps/things.tsx", damage.format(collection("../art/a.png")))
     assert game.codes("export", "tiled", ".", "--update", status=1) == [
         ("art/a.png", "unwritable"),
@@ -121,7 +122,7 @@ def test_a_damaged_tileset_is_named_as_damaged(game, damage):
 
 
 def test_a_tileset_with_a_blank_first_line_is_updated(game):
-    game.write("a.png", png())
+    game.write("a.png", ROCK)
     tileset = game.write("things.tsx", '\n<?xml version="1.0"?>\n' + collection("a.png"))
     game.run("export", "tiled", ".", "--update", "--strict")
     assert tileset.read_text().startswith("\n<?xml") and "<objectgroup" in tileset.read_text()

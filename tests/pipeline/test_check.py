@@ -71,7 +71,7 @@ CONFIGS = {
 
 @pytest.mark.parametrize("rule", CheckSettings.__struct_fields__)
 def test_each_rule_fails_check_alone_can_be_met_and_can_be_ignored(game, rule):
-    name, data, value, mend = RULES[rule]
+    name, data, value, fix = RULES[rule]
     code, setting = rule.replace("_", "-"), f"check.{rule}"
     game.write(name, data)
     game.write("assetproc.toml", CONFIGS.get(rule, ""))
@@ -79,8 +79,8 @@ def test_each_rule_fails_check_alone_can_be_met_and_can_be_ignored(game, rule):
     assert game.codes("check", ".", "--no-sidecars", "--set", f"{setting}={literal}", status=1) == [(name, code)]
     assert assetproc.build(".", settings={setting: value}).diagnostics == []
     assert assetproc.check(".", settings={setting: value, "ignore": [code, "loose-fit"]}).diagnostics == []
-    game.write(name, mend.get("data", data))
-    assert assetproc.check(".", sidecars=False, settings={setting: mend.get("value", value)}).diagnostics == []
+    game.write(name, fix.get("data", data))
+    assert assetproc.check(".", sidecars=False, settings={setting: fix.get("value", value)}).diagnostics == []
 
 
 @pytest.mark.parametrize(

@@ -127,7 +127,7 @@ def _content_project_notes(path: str, plan: Plan, images: list[Image]) -> list[s
         data = Sources(path).read()
         names, notes = assets_and_notes(data, extension, lambda name: sizes.get(path_key(resolve(path, name))))
     except (AssetError, ValueError, LookupError, ParseError) as error:
-        raise UsageError(f"{path}: cannot read the project ({error}); mend it, or save it again as UTF-8") from None
+        raise UsageError(f"{path}: cannot read the project ({error}); fix it, or save it again as UTF-8") from None
 
     planned = {path_key(asset.path) for asset in plan.assets}
     for name in names:

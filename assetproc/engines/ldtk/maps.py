@@ -126,7 +126,7 @@ def _layers_of(level: _Level, files: MapFiles) -> list[_Layer]:
     try:
         return msgspec.json.decode(decode_text(data, "strict"), type=_Level, strict=False).layer_instances or []
     except ValueError as error:
-        message = f"its level '{path}' is damaged ({error}); mend that, or save it again in LDtk"
+        message = f"its level '{path}' is damaged ({error}); fix that, or save it again in LDtk"
         raise AssetError(Code.UNREADABLE, message) from None
 
 

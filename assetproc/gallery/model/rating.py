@@ -18,6 +18,7 @@ from assetproc.sidecar.models import Box3, Model
 
 _MAX_TRIANGLES = 500_000
 _MAX_VOLUMES = 16
+_NOISE = 0.01  # A gap below this share of the tolerance is only rounding, and is shown as 0.
 _UNIT_SPHERE = spread_directions(400)
 
 
@@ -38,6 +39,7 @@ class Rater:
         if not model.colliders and model.triangles > _MAX_TRIANGLES:
             return None
         gap = (model.collider_gap or 0) if model.colliders else self._gap_of_volumes(model)
+        gap = gap if gap > _NOISE * self._tolerance else 0
         # A gap that equals the tolerance becomes a fit of 0.75, which is the lowest fit that counts as tight.
         return Rating(gap, round(3 * self._tolerance**2 / (3 * self._tolerance**2 + gap**2), 4) if gap else 1)
 

@@ -74,7 +74,7 @@ def open_levels(
         yield engine.module("maps").read_levels(data, files, is_wanted)
     except (ValueError, SyntaxError, LookupError, RecursionError) as error:  # XML's ParseError is a SyntaxError.
         cause = "it is not UTF-8 text" if isinstance(error, UnicodeError) else portable_name(str(error))
-        message = f"the file is damaged ({cause}); mend it, or save it again in {engine.title}"
+        message = f"the file is damaged ({cause}); fix it, or save it again in {engine.title}"
         raise AssetError(Code.UNREADABLE, message) from None
 
 

@@ -55,7 +55,7 @@ def _max_collider_gap(model: Model, limit: float, settings: Settings) -> str | N
     if model.collider_gap is None:
         return _lacks_colliders(model)
     where = f" at ({short_point(model.collider_gap_at)})" if model.collider_gap_at else ""
-    problem = f"its colliders hold air {model.collider_gap:g} from the mesh{where}, over {limit:g}"
+    problem = f"its colliders stand {model.collider_gap:g} off the mesh{where}, which is over the limit of {limit:g}"
     return f"{problem}; lower model.tolerance or raise model.max_parts" if model.collider_gap > limit else None
 
 

@@ -84,7 +84,7 @@ def read_config(path: str) -> Config:
     except OSError as error:
         if isinstance(error, FileNotFoundError) and os.path.islink(path):
             target = os.readlink(path)
-            raise UsageError(f"{path}: this is a link to '{target}', which does not exist; mend or remove it") from None
+            raise UsageError(f"{path}: this is a link to '{target}', which does not exist; fix or remove it") from None
         raise UsageError(f"{path}: cannot open the config ({error.strerror}); check the path") from None
     except UnicodeDecodeError:
         raise UsageError(f"{path}: the config is not in UTF-8; save it in that encoding") from None

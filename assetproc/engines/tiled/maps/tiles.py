@@ -38,7 +38,7 @@ def naming_file_in_errors(noun: str, path: str) -> Iterator[None]:
     try:
         yield
     except (ValueError, SyntaxError, LookupError) as error:
-        message = f"its {noun} '{path}' is damaged ({error}); mend that, or save it again in Tiled"
+        message = f"its {noun} '{path}' is damaged ({error}); fix that, or save it again in Tiled"
         raise AssetError(Code.UNREADABLE, message) from None
 
 

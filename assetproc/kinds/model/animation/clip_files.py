@@ -97,7 +97,7 @@ def _matches(source: Graph, model: Graph) -> dict[int, int]:
 
 
 def _mismatch(source: Graph, model: Graph, matches: Mapping[int, int], bones: set[int]) -> str | None:
-    """Say why a file's clips cannot move the model, and how to mend that. Return None if they can."""
+    """Say why a file's clips cannot move the model, and how to fix that. Return None if they can."""
     animation, own = source.animation, model.animation
     assert own
     if animation is None or not animation.names:

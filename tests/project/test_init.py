@@ -280,3 +280,27 @@ def test_characters_are_proposed_as_groups(game):
     game.write("assetproc.toml", text.replace('# sprite.method = "character"', 'sprite.method = "character"'))
     game.run("build", "--strict")
     assert game.sidecar("bat/hit/0.png")["frames"][0]["method"] == "character"
+
+
+def test_new_frames_join_the_group_that_their_character_has(game):
+    for name in ("run_0", "run_1"):
+        game.write(f"{{hero}}/{name}.png", png(blocks((8, 8), (2, 2, 4, 6))))
+    game.run("init", ".")
+    text = (game / "assetproc.toml").read_text()
+    game.write("assetproc.toml", text.replace('# sprite.method = "character"', 'sprite.method = "character"'))
+    game.write("{hero}/duck.png", png(blocks((8, 8), (2, 4, 4, 4))))
+    game.run("init", ".", "--update")
+    game.run("build", "--strict")
+    ducking, running = (game.sidecar(f"{{hero}}/{name}.png")["frames"][0] for name in ("duck", "run_0"))
+    assert ducking["method"] == "character" and ducking["box"] == running["box"]
+
+
+def test_no_guess_is_written_for_an_image_that_a_damaged_scene_uses(game):
+    game.write("art/a.png", png(blocks((128, 32), *[(8 + 32 * i, 8, 12 + i, 24) for i in range(4)])))
+    game.write("project.godot", "")
+    game.write("main.tscn", scene("<<<<<<< HEAD", "=======", ">>>>>>> other"))
+    game.run("init", ".")
+    assert "[[rule]]" not in (game / "assetproc.toml").read_text()
+    (game / "main.tscn").unlink()
+    game.run("init", ".", "--update")
+    assert "sprite.grid = [32, 32]" in (game / "assetproc.toml").read_text()

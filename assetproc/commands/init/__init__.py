@@ -26,7 +26,6 @@ from assetproc.project.plan import Plan, make_plan
 from assetproc.project.project import Project
 from assetproc.project.request import Request
 from assetproc.settings import Settings
-from assetproc.settings.sprite import SpriteSettings
 
 
 class Written(NamedTuple):
@@ -54,7 +53,8 @@ def write_config(folder: str | None, content_project: str | None, update: bool, 
     images = _probed_images(plan, home, progress)
     notes = _content_project_notes(content_project, plan, images) if content_project else []
     model_folders = {asset.place.from_root for asset in plan.assets if asset.kind.name == "model"}
-    new_images = [image for image in images if not _is_decided(image.asset.settings)]
+    # A damaged project file may state an image's cut, and a rule would go on overriding it after the file is mended.
+    new_images = [image for image in images if not (_is_decided(image.asset.settings) or image.asset.is_in_doubt)]
     suggestions: list[Suggestion] = list(suggest(new_images, model_folders))
     textures = {each.path for each in suggestions if each.basis is Basis.TEXTURE}
     suggestions += suggest_groups([image for image in images if image.path not in textures and _may_join_group(image)])
@@ -87,8 +87,7 @@ def _is_decided(settings: Settings) -> bool:
 
 
 def _may_join_group(image: Image) -> bool:
-    settings = image.asset.settings
-    return settings.sidecar and settings.sprite.group == SpriteSettings().group and not image.probe.is_opaque
+    return image.asset.settings.sidecar and not image.probe.is_opaque
 
 
 def _probed_images(plan: Plan, home: str, progress: Progress) -> list[Image]:

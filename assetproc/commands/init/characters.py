@@ -19,7 +19,10 @@ _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 def suggest_groups(images: list[Image]) -> Iterator[Suggestion]:
-    """Yield a group for each image that shares a character with another, by the project or else by its name."""
+    """Yield a group for each image that has none, and shares a character with another by the project or by its name.
+
+    A new frame of a character that is already a group joins that group.
+    """
     by_character: dict[Hashable, list[Image]] = defaultdict(list)
     for image in images:
         sets = [each for stated in image.asset.uses for each in stated.sets]
@@ -27,14 +30,26 @@ def suggest_groups(images: list[Image]) -> Iterator[Suggestion]:
         if character is not None:
             by_character[character].append(image)
 
-    names: set[str] = set()
+    names = {image.asset.settings.sprite.group for image in images}
     for members in by_character.values():
-        if len(members) > 1:
-            paths = [image.path for image in members]
-            name = posixpath.commonprefix(paths).rstrip(_SEPARATORS) or "character"
-            name = posixpath.splitext(paths[0])[0] if name in names else name
-            names.add(name)
-            yield from (Suggestion(image.path, {"sprite.group": name}, Basis.CHARACTER) for image in members)
+        paths = [image.path for image in members if image.asset.settings.sprite.group == "none"]
+        grouped = [image.asset.settings.sprite for image in members if image.asset.settings.sprite.group != "none"]
+        if grouped:
+            values = {"sprite.group": grouped[0].group}
+            if grouped[0].method == "character":
+                values["sprite.method"] = "character"
+        elif len(paths) > 1:
+            values = {"sprite.group": _new_name(paths, names)}
+            names.add(values["sprite.group"])
+        else:
+            continue
+        yield from (Suggestion(path, values, Basis.CHARACTER) for path in paths)
+
+
+def _new_name(paths: list[str], taken: set[str]) -> str:
+    paths = [re.sub("[{}]", "", path) for path in paths]  # In a group's name, braces are only for {folder}.
+    name = posixpath.commonprefix(paths).rstrip(_SEPARATORS) or "character"
+    return posixpath.splitext(paths[0])[0] if name in taken else name
 
 
 def _character_in(path: str) -> str | None:

@@ -72,7 +72,7 @@ def rules_text(suggestions: list[Suggestion]) -> tuple[str, int]:
             lines += ["", f"# ---- {basis.value}"]
         for assignments, group in groups.items():
             lines += ["", "[[rule]]", *_match(group), *assignments]
-            if basis is Basis.CHARACTER:
+            if basis is Basis.CHARACTER and "sprite.method" not in group[0].values:
                 lines.append('# sprite.method = "character"')
         count += len(groups)
     return "".join(f"{line}\n" for line in lines), count

@@ -204,3 +204,18 @@ def test_a_collection_has_no_transparent_colour(game):
     said = game.run("export", "tiled", ".", "--out", "out", "--set", rects, "--set", "sprite.color_key=#ff00ff").stderr
     assert "no transparent colour in a collection" in said
     assert "trans=" not in (game / "out/a.png.tsx").read_text()
+
+
+def test_a_collision_layer_keeps_the_physics_keys_of_the_frames_own_shape(game):
+    art = [layer("art"), layer("collision"), cel(0, "#### #### ####"), cel(1, ".... .... .##.")]
+    game.write("tree.aseprite", aseprite((4, 3), art))
+    game.write("assetproc.toml", "[sprite]\ncategory = 2\nfriction = 1\nshapes.collision.friction = 0.5")
+    game.run("export", "tiled", "--out", "out")
+    (only,) = ElementTree.parse(game / "out/tree.aseprite.tsx").iterfind(".//object")
+    assert {each.get("name"): each.get("value") for each in only.iter("property")} == {
+        "category": "2",
+        "friction": "0.5",
+    }
+    game.run("build", ".", "--no-config", "--set", "sprite.category=2")
+    (frame,) = game.sidecar("tree.aseprite")["frames"]
+    assert frame["physics"] == frame["shapes"]["collision"]["physics"] == {"category": 2}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from string import digits
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from assetproc.diagnostics import Code, Diagnostic, warning
@@ -12,6 +13,7 @@ from assetproc.files.sources import portable_name
 from assetproc.formats.shape_names import is_named_as_body, is_named_as_sensor, is_named_as_shape, letters_of
 from assetproc.kinds.sprite.shape_rules import ALL_SOURCE_KEYS, FrameShapes
 from assetproc.settings.sprite import ShapeRule, SpriteSettings
+from assetproc.sidecar.base import Physics
 from assetproc.sidecar.sprites import Shape
 
 _MIN_SIMILARITY = 0.75  # "hrut" and "hurt" are this similar, as difflib measures it.
@@ -95,5 +97,7 @@ def use_collision_as_own_shape(fitted: list[dict[str | None, Shape]], settings: 
             and name in shapes
         ]
         if names and own.method == "auto" and own.shape == own.layer == own.slice == own.mask == "none":
-            shape = shapes[next((name for name in names if shapes[name].polygons), names[0])]
-            shapes[None] = replace(shape, physics=shape.physics or shapes[None].physics)
+            name = next((name for name in names if shapes[name].polygons), names[0])
+            # Both get the physics keys of both. An export or a game knows them for one shape because they are equal.
+            keys = (to_builtins(shapes[None].physics) or {}) | (to_builtins(shapes[name].physics) or {})
+            shapes[None] = shapes[name] = replace(shapes[name], physics=Physics(**keys) if keys else None)

@@ -156,6 +156,8 @@ def test_an_fbx_is_exported_in_metres_while_its_sidecar_keeps_its_units(game):
         ("[[export]]\ntarget = 'phaser'\nupdate = true", "cannot update"),
         ("[[export]]\ntarget = 'phaser'\nfolder = 'a'", "unknown key 'folder'"),
         ("[[export]]\ntarget = 'phaser'\nout = 3", "a path"),
+        ("export = [{target = 'godot', out = 'a'}, {target = 'godot4', out = 'a'}]", "separate folders"),
+        ("export = [{target = 'tiled', out = '.'}, {target = 'tiled', out = 'a'}]", "export 2 writes Tiled files"),
     ],
 )
 def test_a_bad_table_is_one_line(game, text, words):

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Sequence
+from itertools import permutations
 from typing import Any, NamedTuple
 
 from assetproc.diagnostics import UsageError
 from assetproc.engines import EXPORTS
 from assetproc.files.listing import Listings
-from assetproc.files.paths import prefix_of
+from assetproc.files.paths import prefix_of, relative_path
 from assetproc.project.config.globs import Matcher, compile_globs
 from assetproc.project.config.values import RunSettings, Values, checked, for_frames, for_nodes, keys, nearest
 
@@ -99,13 +100,15 @@ def parse_config(text: str, path: str) -> Config:
         raise UsageError(f"{path}: not valid TOML: {error}; correct it (write paths with /)") from None
     rules, exports = (_pop_tables(tree, name, path) for name in ("rule", "export"))
     folder = os.path.dirname(path)
-    return Config(
+    config = Config(
         path,
         checked(tree, path, folder),
         [_rule(rule, f"{path}: rule {number}", folder) for number, rule in enumerate(rules, 1)],
         text,
         tuple(_export(table, f"{path}: export {number}", folder) for number, table in enumerate(exports, 1)),
     )
+    _refuse_overlapping_exports(config.exports, path)
+    return config
 
 
 def _pop_tables(tree: dict[str, Any], name: str, path: str) -> list[dict[str, Any]]:
@@ -126,6 +129,18 @@ def _export(table: dict[str, Any], where: str, folder: str) -> ExportTable:
     if update and not EXPORTS[target][1].can_update:
         raise UsageError(f"{where}: {target} cannot update your own files; give it a folder with out")
     return ExportTable(target, checked(table, where, folder).get("out"), update)
+
+
+def _refuse_overlapping_exports(exports: Sequence[ExportTable], path: str) -> None:
+    """Keep the folders of one engine's exports apart, since each would replace or prune the other's files."""
+    for (number, inner), (other, outer) in permutations(enumerate(exports, 1), 2):
+        engine, export = EXPORTS[inner.target]
+        has_same_names = engine == EXPORTS[outer.target][0] and not export.is_one_file
+        if has_same_names and inner.out and outer.out and relative_path(inner.out, outer.out) is not None:
+            raise UsageError(
+                f"{path}: export {number} writes {engine.title} files inside the folder of export {other}, "
+                "which would take them for its own; give them separate folders"
+            )
 
 
 def _rule(table: dict[str, Any], where: str, folder: str) -> Rule:

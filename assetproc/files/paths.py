@@ -33,6 +33,14 @@ def relative_prefix(folder: str, base: str, follow_links: bool = True) -> str:
     return "" if relative in ("", ".") else relative + "/"
 
 
+def without_detours(path: str) -> str:
+    """Shorten maps/../art/a.png to art/a.png, unless a link makes those two different files."""
+    if ".." not in path:
+        return path
+    short = os.path.normpath(path)
+    return short if os.path.realpath(short) == os.path.realpath(path) else path
+
+
 def is_gone(path: str) -> bool:
     """Return whether the file surely does not exist. A file in an unreadable folder may still be there."""
     try:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from assetproc.diagnostics import Diagnostic
 from assetproc.files.installation import installation_digest
-from assetproc.files.paths import relative_prefix
+from assetproc.files.paths import relative_prefix, without_detours
 from assetproc.files.sources import InputFile, digest, settled, stamp
 from assetproc.kinds.jobs import Job
 from assetproc.kinds.process import Encoded
@@ -45,6 +45,8 @@ def why_outdated(entry: Entry, job: Job) -> tuple[str | None, bool]:
     """Return the reason to measure the job again, or None. Also return whether the entry got new file stamps."""
     if entry.installation != installation_digest():
         return "assetproc or one of its libraries changed", False
+    if len(entry.members) != len(job.members):
+        return "a file joined or left its group", False
     if entry.context != _context_digest(job):
         return "what the project's other files say about it changed", False
     if entry.settings != _settings_digest(job):
@@ -61,11 +63,11 @@ def why_outdated(entry: Entry, job: Job) -> tuple[str | None, bool]:
                     # The stamp is taken before the file is read, so that an edit made meanwhile shows next time.
                     file.stamp, restamped = settled(now), True
                     if now[0] != file.size or digest(path) != file.digest:
-                        return f"{path} changed", False
+                        return f"{without_detours(path)} changed", False
             except (OSError, ValueError) as error:
                 if file.size < 0 and isinstance(error, FileNotFoundError):
                     continue  # The file was missing then too, as a map's tileset may be.
-                return f"{path} cannot be read", False
+                return f"{without_detours(path)} cannot be read", False
     return None, restamped
 
 

@@ -121,7 +121,10 @@ class SpriteSettings(ShapeSettings, frozen=True, cache_hash=True):
         takes('a list of frames [x, y, w, h], or "none"'),
     ] = "none"
     atlas: Annotated[str, Meta(min_length=1), takes('the path of an atlas file, "auto" or "none"')] = "auto"
-    group: Annotated[str, Meta(min_length=1), takes('a name such as "hero" or "{folder}", or "none"')] = "none"
+    # A misspelt {folder} must not pass as a plain name, which would make one character of all the rule's files.
+    group: Annotated[
+        str, Meta(pattern=r"^([^{}]|\{folder\})+$"), takes('a name such as "hero" or "{folder}", or "none"')
+    ] = "none"
     combine: Switch = False
     shapes: Annotated[tuple[ShapeRule, ...] | None, takes('tables, such as body = { method = "box" }')] = None
 

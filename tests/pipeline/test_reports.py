@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.conftest import needs_any_name, slashed
-from tests.images import png
+from tests.images import blocks, png
+from tests.kinds.map.maps import layer, tileset, tmx
 from tests.pipeline.test_cache import GLTF, buffer
 from tests.pipeline.test_check import sliding
 
@@ -189,3 +190,24 @@ def test_a_temporary_file_that_a_killed_run_left_is_deleted_by_the_next(game, ar
     left = game.write("out/sub/.assetproc-0123.tmp", "half")
     game.run(*arguments, "art")
     assert not left.exists()
+
+
+def test_the_depfile_and_verbose_name_a_file_once_and_without_detours(game):
+    game.write("art/tiles.png", png(blocks((32, 16), (0, 0, 32, 16))))
+    game.write("art/ground.tsx", tileset())
+    game.write("maps/level.tmx", tmx('<tileset firstgid="1" source="../art/ground.tsx"/>', layer("12")))
+    game.run("build", "maps", "--depfile", "all.d")
+    rule = (game / "all.d").read_text().splitlines()[0]
+    assert rule == "maps/level.tmx.bounds.json: maps/level.tmx art/ground.tsx art/tiles.png"
+    game.write("art/tiles.png", png(blocks((32, 16), (0, 0, 16, 16))))
+    assert "because art/tiles.png changed" in slashed(game.run("build", "maps", "-v").stdout)
+
+
+def test_show_and_verbose_speak_of_a_character_and_its_group(game):
+    game.write("assetproc.toml", "sprite.method = 'character'\nsprite.group = '{folder}'")
+    game.write("a.png", png())
+    assert " character " in game.run("show", "a.png").stdout
+    game.run("build")
+    game.write("b.png", png())
+    assert "a.png: measured, because a file joined or left its group" in game.run("build", "-v").stdout
+    assert '"{folder}"' in game.run("build", "--set", "sprite.group={dir}", status=2).stderr

@@ -25,7 +25,7 @@ def log_lines(sprite: Sprite) -> Iterator[str]:
 def _logged_shape(shape: Shape) -> str:
     rings = [outline.outer for outline in shape.outlines] if shape.outlines else shape.polygons
     vertices = "; ".join(" ".join(map(exact_point, ring)) for ring in rings) or "none"
-    return f"by {shape.primitive or shape.method}, vertices = {vertices}"
+    return f"by {shape.method}, vertices = {vertices}"
 
 
 def tables(sprite: Sprite) -> Report:
@@ -74,7 +74,7 @@ def shape_row(shape: Shape) -> Row:
         return {"Box": "empty"}
     physics = msgspec.to_builtins(shape.physics) or {}
     return {
-        "Method": shape.primitive or shape.method,
+        "Method": shape.method,
         "Pieces": str(len(shape.polygons)),
         "Vertices": str(sum(map(len, shape.polygons))),
         "Area": short_number(shape.area),

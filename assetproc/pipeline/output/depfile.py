@@ -6,6 +6,7 @@ from collections.abc import Collection
 from glob import glob
 
 from assetproc.diagnostics import Code, warning
+from assetproc.files.paths import without_detours
 from assetproc.files.writing import write_marked
 from assetproc.pipeline.tally import Tally
 from assetproc.project.assets import Asset, FilesRead
@@ -35,7 +36,8 @@ def write_depfile(
     rules, optional = [], {}
     for asset in (asset for asset in assets if asset.suffixes):
         outputs = [asset.output(suffix) for suffix in asset.suffixes]
-        inputs = [name for name in [*asset.inputs(files_read), config] if name and name not in known]
+        needed = [name for name in [*asset.inputs(files_read), config] if name and name not in known]
+        inputs = _each_file_once(needed, typed_path=asset.path)
         if _UNKNOWN_TO_MAKE.search("".join(inputs + outputs)):
             message = "Make cannot name a path that holds = ; or |, so the depfile leaves this out; rename it"
             tally.note_asset(asset, [warning(Code.UNWRITABLE, message)])
@@ -49,6 +51,15 @@ def write_depfile(
     # When an input that has an empty rule is deleted, Make rebuilds the output instead of stopping with an error.
     rules += [f"{escape(name, is_target=True)}:\n" for name in optional]
     tally.note(write_marked(path, os.fsencode("".join(rules)), _is_depfile))
+
+
+def _each_file_once(paths: list[str], typed_path: str) -> list[str]:
+    """Keep one spelling of each file. The asset's stays as it was typed, since the build file knows it by that."""
+    by_file: dict[str, str] = {}
+    for path in paths:
+        short = without_detours(path)
+        by_file.setdefault(os.path.abspath(short), path if path == typed_path else short)
+    return list(by_file.values())
 
 
 def _is_depfile(data: bytes) -> bool:

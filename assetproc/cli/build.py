@@ -28,10 +28,12 @@ def build(watch: bool, **shared: Unpack[options.Options]) -> int:
 
     A PATH is a folder or a file. With no PATH, the config's root is built. hero.png gets hero.png.bounds.json.
     """
+    from msgspec.structs import replace
+
     from assetproc.commands.build import build
 
     def build_once() -> "tuple[Outcome, int]":
-        request = options.request_from(shared)
+        request = replace(options.request_from(shared), list_exports=watch)
         with options.terminal_for(shared) as terminal:
             outcome = build(request, terminal)
         return outcome, terminal.finish(request, outcome)

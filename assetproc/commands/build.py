@@ -5,12 +5,13 @@ import os
 from msgspec.structs import replace
 
 from assetproc.commands.exporting import listed_exports
-from assetproc.diagnostics import Code, Diagnostic
+from assetproc.diagnostics import Diagnostic
 from assetproc.files.writing import delete_temporaries
 from assetproc.pipeline.measure import Measured
 from assetproc.pipeline.output.depfile import write_depfile
 from assetproc.pipeline.output.orphans import (
     delete,
+    ignores_orphan,
     is_behind_link,
     orphan_diagnostics,
     unwanted_diagnostics,
@@ -55,13 +56,16 @@ def build(request: Request, progress: Progress) -> Outcome:
     delete_temporaries(path for path in plan.temporaries if not is_behind_link(path, plan.linked))
     with OutputStamps(project.cache_dir, output_paths(plan.assets)) as stamps:
         files_read = measure_each(plan.assets, write, project, tally, progress, project.formats)
-    orphans = {path: lost for path, lost in plan.orphans.items() if project.prune or not _is_ignored(lost, project)}
+    orphans = {path: lost for path, lost in plan.orphans.items() if not ignores_orphan(project, lost)}
     tally.note(prune_or_warn(orphan_diagnostics(orphans, "warning")))
     if exports:
         tally.note(prune_or_warn(exports.write_files(results, "warning")))
     if request.depfile:
         write_depfile(request.depfile, plan.assets, files_read, project.config.path, project.paths, tally)
-    return finish(request, plan.assets, tally, files_read)
+    outcome = finish(request, plan.assets, tally, files_read)
+    if exports and request.list_exports:
+        return outcome._replace(exports=list(filter(os.path.exists, exports.paths())))
+    return outcome
 
 
 def _write_outputs(measured: Measured, force: bool, stamps: OutputStamps, progress: Progress) -> list[Diagnostic]:
@@ -74,8 +78,3 @@ def _write_outputs(measured: Measured, force: bool, stamps: OutputStamps, progre
             if not measured.reason:
                 progress.explain(measured.asset.output(suffix), f"written again, because it was {mismatch.code}")
     return found
-
-
-def _is_ignored(lost_asset: str, project: Project) -> bool:
-    folder, name = os.path.split(lost_asset)
-    return Code.ORPHAN in project.settings_in(folder)(name).ignore

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from assetproc.commands.exporting.all_assets import export_together, root_of_earlier_run, shared_paths
 from assetproc.commands.exporting.each_asset import export_asset
-from assetproc.commands.exporting.files import load_target, not_exported, previous_bytes, saving
+from assetproc.commands.exporting.files import load_target, not_exported, previous_bytes, writer
 from assetproc.commands.exporting.tilesets import tilesets_by_image, update_tilesets
 from assetproc.diagnostics import Code, Diagnostic, UsageError, error, warning
 from assetproc.engines import EXPORTS
@@ -29,7 +29,7 @@ def export(request: Request, progress: Progress, name: str) -> Outcome:
     if isinstance(target, FileForAll):
         return _export_together(request, progress, name, target, out)
     plan, tally = start(request)
-    assets = _expressible(plan.assets, name, tally, progress)
+    assets = _supported_assets(plan.assets, name, tally, progress)
     measure_each(assets, lambda each: _export_one(target, out, each, progress), plan.project, tally, progress)
     return finish(request, plan.assets, tally)
 
@@ -62,7 +62,7 @@ def update(request: Request, progress: Progress, name: str, is_dry_run: bool) ->
         if plan.assets and not assets:
             message = f"no tileset uses any of its images; make one in {engine.title}, or give --out for new files"
             tally.note([warning(Code.NOT_EXPORTED, message, plan.project.paths[0])])
-    measure_each(_expressible(assets, name, tally, progress), gather, plan.project, tally, progress)
+    measure_each(_supported_assets(assets, name, tally, progress), gather, plan.project, tally, progress)
 
     found, results = update_tilesets(name, sorted(images, key=lambda each: each.asset.path), tilesets, is_dry_run)
     tally.note_each(found)
@@ -81,7 +81,7 @@ def _for_target(request: Request, name: str) -> Request:
     return replace(request, fbx_defaults=dict(EXPORTS[name][1].fbx_defaults))
 
 
-def _expressible(assets: list[Asset], name: str, tally: Tally, progress: Progress) -> list[Asset]:
+def _supported_assets(assets: list[Asset], name: str, tally: Tally, progress: Progress) -> list[Asset]:
     """Return the assets that the target can hold. The others are not measured, so they cost the export nothing."""
     kept = []
     for asset in assets:
@@ -98,7 +98,7 @@ def _expressible(assets: list[Asset], name: str, tally: Tally, progress: Progres
 
 
 def _export_one(target: FileForEach[Any], out: str, measured: Measured, progress: Progress) -> list[Diagnostic]:
-    found, _, leftovers = export_asset(target, out, measured, saving(progress))
+    found, leftovers = export_asset(target, out, measured, writer(progress))
     return found + not_exported(
         f"it no longer gets the file '{portable_name(path)}', which is out of date; delete that" for path in leftovers
     )
@@ -109,7 +109,7 @@ def _export_together(request: Request, progress: Progress, name: str, target: Fi
     if not project.states_root and (root := root_of_earlier_run(target, out, project)):
         request = replace(request, settings={**request.settings, "root": root})
     plan, tally = start(request)
-    assets = _expressible(plan.assets, name, tally, progress)
+    assets = _supported_assets(plan.assets, name, tally, progress)
     measured: dict[str, Measured] = {}
 
     def gather(each: Measured) -> list[Diagnostic]:
@@ -122,5 +122,5 @@ def _export_together(request: Request, progress: Progress, name: str, target: Fi
         message = "there is nothing to export, so this is left as it was; check the paths, or delete it"
         tally.note(warning(Code.NOT_EXPORTED, message, path) for path in existing)
     else:
-        tally.note_each(export_together(target, out, plan, assets, measured, saving(progress)))
+        tally.note_each(export_together(target, out, plan, assets, measured, writer(progress)))
     return finish(request, plan.assets, tally)

@@ -38,7 +38,7 @@ def watch(request: Request, build: Callable[[], Outcome | None]) -> NoReturn:
         outputs = []
         if outcome := build():
             references = [file for asset in outcome.assets for file in asset.inputs(outcome.files_read)[1:]]
-            outputs = output_paths(outcome.assets)
+            outputs = [*output_paths(outcome.assets), *outcome.exports]
         files = _stamps(references + outputs) | before
         if outcome and outcome.report.ok and not all(files[path] for path in outputs):
             continue  # An output was deleted before its stamp was taken.

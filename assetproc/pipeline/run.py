@@ -30,6 +30,7 @@ class Outcome(NamedTuple):
     report: Report
     assets: list[Asset]
     files_read: FilesRead
+    exports: Sequence[str] = ()  # These are the files that were exported, if the request has `list_exports`.
 
 
 def start(request: Request, no_assets: Severity | None = "warning") -> tuple[Plan, Tally]:

@@ -24,3 +24,4 @@ class Request(Struct, frozen=True, kw_only=True):
     report: ReportForm = "text"
     report_file: str | None = None
     keep_records: bool = False  # The report should hold every asset's record.
+    list_exports: bool = False  # The outcome of a build should list the files of the config's exports, for --watch.

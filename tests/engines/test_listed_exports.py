@@ -9,6 +9,7 @@ from tests.engines.art import png
 from tests.engines.test_exporting import FILES, OTHER_SPRITE, SPRITE, bundled, each_target, write_asset
 from tests.kinds.map.maps import layer, tileset, tmx
 from tests.kinds.model.files import fbx, fbx_geometry, fbx_node
+from tests.project.projects import scene
 
 FOR_EACH = ["tiled", "godot", "godot4", "gltf"]
 
@@ -164,3 +165,27 @@ def test_a_bad_table_is_one_line(game, text, words):
     game.write("assetproc.toml", text)
     (line,) = game.run("build", status=2).stderr.splitlines()
     assert words in line
+
+
+def test_a_rule_can_ignore_the_orphans_of_an_export_beside_the_assets(game):
+    list_export(game, "tiled", "out = '.'\n[[rule]]\nmatch = 'a*.png'\nignore = ['orphan']")
+    for name in ("a.png", "a2.png", "b.png"):
+        game.write(name, SPRITE)
+    assert "\nb.png.tsx: exported" in game.run("build", "-v").stdout
+    (game / "a.png").unlink()
+    (game / "b.png").unlink()
+    assert game.codes("build") == [("b.png.bounds.json", "orphan"), ("b.png.tsx", "orphan")]
+    assert game.report("build", "--prune")["summary"]["removed"] == 4
+
+
+def test_an_image_of_a_damaged_scene_keeps_its_entry_or_gets_a_first_one(game):
+    list_export(game, "bundle")
+    game.write("project.godot", "")
+    game.write("art/a.png", SPRITE)
+    game.write("main.tscn", scene("<<<<<<< HEAD", "=======", ">>>>>>> other"))
+    assert game.codes("build") == [("main.tscn", "unreadable")]
+    assert bundled(game) == ["art/a.png"]
+    before = game.files("out")
+    game.write("art/a.png", OTHER_SPRITE)
+    game.run("build")
+    assert game.files("out") == before

@@ -210,6 +210,20 @@ def test_watch_prunes_an_orphan_that_turns_up(game):
     assert not os.path.exists(orphan)
 
 
+@pytest.mark.slow
+def test_watch_writes_a_deleted_export_again(game):
+    game.write("a.png", png())
+    game.write("assetproc.toml", "export = [{target = 'godot4', out = 'out'}, {target = 'phaser', out = 'out'}]")
+    with subprocess.Popen([*COMMAND, "build", "--watch"], stdout=subprocess.PIPE) as watch:
+        try:
+            watch.stdout.readline()
+            for path in (game / "out/a.png.tscn", game / "out/shapes.phaser.json"):
+                path.unlink()
+                wait_until(path.exists)
+        finally:
+            watch.send_signal(signal.SIGINT)
+
+
 def test_ctrl_c_names_the_asset_in_hand(game):
     game.write("stuck/ufbx.py", "import time\nopen('started', 'w')\ntime.sleep(600)")
     game.write("art/a.png", png())

@@ -1,4 +1,9 @@
-"""What `export` shares with `build`, `check` and `clean`, which look after the exports that the config lists."""
+"""Writes exports, both for the `export` command and for the config's [[export]] tables.
+
+An export is of one of three sorts, and each has a module: `each_asset` writes files for each asset, `all_assets`
+writes one file that they share, and `tilesets` edits the user's own files. `listed` runs the config's tables for
+`build`, `check` and `clean`.
+"""
 
 from typing import TYPE_CHECKING
 

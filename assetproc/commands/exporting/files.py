@@ -13,7 +13,8 @@ from assetproc.pipeline.progress import Progress
 from assetproc.sidecar.agreement import RELATIVE_TOLERANCE
 
 Target = FileForEach[Any] | FileForAll[Any]
-Save = Callable[[Target, str, bytes], list[Diagnostic]]  # This takes the target, a file's path and its bytes.
+# This takes the target, a file's path and its new bytes. It is `writer(progress)`, or `compare` during a check.
+Save = Callable[[Target, str, bytes], list[Diagnostic]]
 
 _NUMBER = re.compile(rb"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)")
 
@@ -24,7 +25,9 @@ def load_target(name: str) -> Target:
     return target
 
 
-def saving(progress: Progress) -> Save:
+def writer(progress: Progress) -> Save:
+    """Return a function that writes a file if it would change, and never replaces a file that is not ours."""
+
     def save(target: Target, path: str, data: bytes) -> list[Diagnostic]:
         if previous_bytes(path) == data:
             return []
@@ -37,7 +40,7 @@ def saving(progress: Progress) -> Save:
 
 
 def compare(target: Target, path: str, data: bytes) -> list[Diagnostic]:
-    """Serve as the Save of `check`, which writes nothing."""
+    """Return an error if the file is missing, or differs from what a build would write."""
     old = previous_bytes(path)
     if not old:
         return [error(Code.MISSING, "this export does not exist; run assetproc build", path)]
@@ -49,9 +52,15 @@ def compare(target: Target, path: str, data: bytes) -> list[Diagnostic]:
 
 
 def previous_bytes(path: str) -> bytes:
+    """Return what the file holds now, or nothing if it cannot be read."""
     with contextlib.suppress(OSError):  # Writing the file will fail too, and will say why.
         return read_regular(path) or b""
     return b""
+
+
+def is_ours(target: Target, path: str) -> bool:
+    """Tell whether the file has the mark that the target puts in its exports."""
+    return bool(target.mark.search(previous_bytes(path)))
 
 
 def not_exported(omissions: Iterable[str]) -> list[Diagnostic]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
-from assetproc.commands.exporting.each_asset import seen_from
+from assetproc.commands.exporting.each_asset import exporter_input
 from assetproc.commands.exporting.files import not_exported
 from assetproc.diagnostics import Code, error
 from assetproc.engines import EXPORTS
@@ -20,7 +20,7 @@ from assetproc.project.plan import Plan
 
 
 def tilesets_by_image(name: str, plan: Plan) -> dict[str, list[str]]:
-    """Map the path of each image that is in a tileset of the target's editor to the files that take its shapes."""
+    """Map each image's path to the tilesets that should get its shapes. An image that has none is left out."""
     return {asset.path: found for asset in plan.assets if asset.uses and (found := _tilesets_of(asset, name, plan))}
 
 
@@ -33,16 +33,19 @@ def update_tilesets(
     for image in images:
         for path in tilesets[image.asset.path]:
             by_tileset[path].append(image)
-    seen = {path: [seen_from(os.path.dirname(path) or ".", each) for each in by_tileset[path]] for path in by_tileset}
+    inputs = {
+        path: [exporter_input(image, os.path.dirname(path) or ".") for image in its_images]
+        for path, its_images in by_tileset.items()
+    }
     update = engine.module("edit").update
     if export.updates_whole_project:
-        update = partial(update, with_physics=engine.module("edit").images_with_physics(seen))
+        update = partial(update, with_physics=engine.module("edit").images_with_physics(inputs))
 
     found: Found = []
     results = {}
     for path in sorted(by_tileset):
         try:
-            results[path] = _edit(path, partial(update, assets=seen[path], path=path), is_dry_run)
+            results[path] = _edit(path, partial(update, assets=inputs[path], path=path), is_dry_run)
         except OSError as fault:
             found.append((None, unwritable(path, fault, "edit")))
         except (ValueError, RecursionError) as fault:
@@ -70,6 +73,7 @@ def _tilesets_of(asset: Asset, name: str, plan: Plan) -> list[str]:
 
 
 def _edit(path: str, update: Callable[[bytes], Updated], is_dry_run: bool) -> Updated:
+    """Edit one file, and return the last attempt. The edit starts again if somebody saves the file meanwhile."""
     attempts: list[Updated] = []
 
     def change(old: bytes) -> bytes:

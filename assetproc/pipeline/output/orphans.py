@@ -15,6 +15,7 @@ from assetproc.pipeline.output.sidecars import find_mismatch
 from assetproc.pipeline.output.stamps import OutputStamps
 from assetproc.pipeline.progress import Progress
 from assetproc.pipeline.tally import Tally
+from assetproc.project.project import Project
 
 
 def orphan_diagnostics(orphans: dict[str, str], severity: Severity) -> list[Diagnostic]:
@@ -24,6 +25,12 @@ def orphan_diagnostics(orphans: dict[str, str], severity: Severity) -> list[Diag
         cause = f"{lost} is a mask, not an asset" if os.path.lexists(lost) else f"its asset {lost} is not on disk"
         found.append(Diagnostic(path, severity, Code.ORPHAN, cause))
     return found
+
+
+def ignores_orphan(project: Project, lost_asset: str) -> bool:
+    """Tell whether a build should keep quiet about the asset's orphans. It still prunes them if it is asked to."""
+    folder, name = os.path.split(lost_asset)
+    return not project.prune and Code.ORPHAN in project.settings_in(folder)(name).ignore
 
 
 def unwanted_diagnostics(

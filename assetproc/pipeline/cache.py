@@ -47,10 +47,10 @@ def why_outdated(entry: Entry, job: Job) -> tuple[str | None, bool]:
         return "assetproc or one of its libraries changed", False
     if len(entry.members) != len(job.members):
         return "a file joined or left its group", False
-    if entry.context != _context_digest(job):
-        return "what the project's other files say about it changed", False
     if entry.settings != _settings_digest(job):
         return "its settings changed", False
+    if entry.context != _context_digest(job):
+        return "what the project's other files say about it changed", False
 
     restamped = False
     for number, member in enumerate(entry.members):

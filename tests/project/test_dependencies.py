@@ -119,3 +119,9 @@ def test_a_guess_never_breaks_up_a_ring_of_markers(game):
     game.write("ringed.png", marked(dots, (1, 1), (62, 1), (62, 14), (1, 14)))
     game.run("build", ".")
     assert (frames(game, "plain.png"), [f["method"] for f in game.sidecar("ringed.png")["frames"]]) == (4, ["markers"])
+
+
+def test_the_second_build_finds_what_the_first_one_read_from_a_scene_unchanged(godot):
+    godot.write("scenes/a.tscn", scene(sprite("centered = false")))
+    time.sleep(0.05)
+    assert [godot.report("build", "art")["summary"]["built"] for _ in range(2)] == [1, 0]

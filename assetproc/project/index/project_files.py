@@ -93,6 +93,8 @@ def read_project_uses(top: str, files: list[str], cache_dir: str | None) -> Proj
             _add_earlier_mentions(uses, earlier)
         store.put(os.path.join(top, "."), uses)
         store.save()
+        # The cache turns a reader's 0 into 0.0. This run must see the same, or the next would take it for a change.
+        uses = msgspec.msgpack.decode(msgspec.msgpack.encode(uses), type=ProjectUses)
     return uses
 
 

@@ -1,5 +1,7 @@
 """A build reads what the real editors save, and puts the shapes where the editors put the art."""
 
+import shutil
+
 import numpy as np
 import pytest
 
@@ -90,6 +92,7 @@ def test_an_fbx_has_the_size_and_the_pose_that_godot_4_gives_it(game, z_up):
     game.write("ship.fbx", fbx(fbx_node(1, "Ship") + triangle, [(1, 0), (2, 1)], centimetres=1, z_up=z_up))
     import_project()
     game.write("ship.fbx.import", (game / "ship.fbx.import").read_text().replace("root_scale=1.0", "root_scale=3.0"))
+    shutil.rmtree(game / ".godot")  # Godot misses an edit that is made in the same second as its import.
     import_project()
     game.run("build", ".", "--strict")
     box = game.sidecar("ship.fbx")["box"]

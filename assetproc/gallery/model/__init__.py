@@ -44,7 +44,7 @@ def preview(model: Model, spec: AssetSpec, warnings: list[Code]) -> tuple[Image.
     tightest = volume_kinds(model)[0]
     shapes: Sequence[object] = model.colliders or [v for each in model.geometries for v in volumes_of(each, tightest)]
     figures = Figures(
-        summary=_summary(model, layers[0].title),
+        summary=_summary(model, layers[0].title, has_gap=bool(rating and rating.gap)),
         fit=rating.fit if rating else None,
         rating=("gap", f"{rating.gap:g}") if rating else None,
         counts={"pieces": len(shapes), "vertices": sum(map(_count_vertices, shapes)), "triangles": model.triangles},
@@ -63,12 +63,12 @@ def _count_vertices(shape: object) -> int:
     return 8 if isinstance(shape, Box3 | OrientedBox | BoxCollider) else 0
 
 
-def _summary(model: Model, shapes: str) -> str:
+def _summary(model: Model, shapes: str, has_gap: bool) -> str:
     if model.colliders:
         types = sorted({collider.type for collider in model.colliders})
         shapes = f"{'authored ' if _is_authored(model) else ''}{shapes} ({', '.join(types)})"
     sensors = [*filter(is_sensor, model.colliders or ())]
     lists = {"sensor": sensors, "clip": model.clips, "bone": model.bones}
     extras = [counted(len(items), name) for name, items in lists.items() if items]
-    extras += [f"largest gap {gap_place(model)}"] if model.collider_gap_at else []
+    extras += [f"largest gap {gap_place(model)}"] if has_gap and model.collider_gap_at else []
     return ", ".join([counted(len(model.geometries), "geometry", "geometries"), shapes, *extras])

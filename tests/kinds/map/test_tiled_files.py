@@ -114,7 +114,7 @@ def test_layers_are_chosen_by_globs(game):
 def test_editing_a_tileset_its_image_or_its_settings_rebuilds_the_map(game):
     write_game(game)
     game.run("build", "maps/level.tmx", "--depfile", "level.d")
-    assert {"maps/../art/ground.tsx", "maps/../art/tiles.png"} <= set((game / "level.d").read_text().split())
+    assert {"art/ground.tsx", "art/tiles.png"} <= set((game / "level.d").read_text().split())
     assert game.report("build", "maps")["summary"]["cached"] == 1
     areas = [area(game)]
     for name, content in [

@@ -21,6 +21,14 @@ from tests.images import disc, png
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these watch processes through /proc")
 
 
+@pytest.fixture(autouse=True)
+def _ctrl_c_reaches_children():
+    """A shell starts a background job with SIGINT ignored. Children inherit that, but they do not inherit a handler."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 60
     while not condition():

@@ -64,7 +64,7 @@ def build(request: Request, progress: Progress) -> Outcome:
         write_depfile(request.depfile, plan.assets, files_read, project.config.path, project.paths, tally)
     outcome = finish(request, plan.assets, tally, files_read)
     if exports and request.list_exports:
-        return outcome._replace(exports=list(filter(os.path.exists, exports.paths())))
+        return outcome._replace(exports={path: os.path.exists(path) for path in exports.paths()})
     return outcome
 
 

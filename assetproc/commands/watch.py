@@ -32,13 +32,17 @@ def watch(request: Request, build: Callable[[], Outcome | None]) -> NoReturn:
     """Build now and after each change, until interrupted. `build` returns None if it met a usage error."""
     prompts = _prompts(Project(request))
     references: list[str] = []
+    exported: set[str] = set()
     while True:
         # The stamps are taken before the build, so that an edit made during it counts as a change.
         (planned, strays), before = _planned(request), _stamps(references)
         outputs = []
         if outcome := build():
             references = [file for asset in outcome.assets for file in asset.inputs(outcome.files_read)[1:]]
-            outputs = [*output_paths(outcome.assets), *outcome.exports]
+            # An export that the last build left is still expected, since it may have been deleted during this one.
+            expected = exported & outcome.exports.keys()
+            exported = {path for path, exists in outcome.exports.items() if exists}
+            outputs = [*output_paths(outcome.assets), *expected, *exported]
         files = _stamps(references + outputs) | before
         if outcome and outcome.report.ok and not all(files[path] for path in outputs):
             continue  # An output was deleted before its stamp was taken.

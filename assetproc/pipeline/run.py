@@ -1,7 +1,7 @@
 """Has the steps that commands share: `start` plans a run, `measure_each` measures its assets, and `finish` reports."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -30,7 +30,8 @@ class Outcome(NamedTuple):
     report: Report
     assets: list[Asset]
     files_read: FilesRead
-    exports: Sequence[str] = ()  # These are the files that were exported, if the request has `list_exports`.
+    # If the request has `list_exports`, this maps each file that an export may write to whether it exists.
+    exports: Mapping[str, bool] = {}
 
 
 def start(request: Request, no_assets: Severity | None = "warning") -> tuple[Plan, Tally]:

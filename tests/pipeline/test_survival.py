@@ -219,9 +219,11 @@ def test_watch_prunes_an_orphan_that_turns_up(game):
 
 
 @pytest.mark.slow
-def test_watch_writes_a_deleted_export_again(game):
-    game.write("a.png", png())
-    game.write("assetproc.toml", "export = [{target = 'godot4', out = 'out'}, {target = 'phaser', out = 'out'}]")
+def test_watch_writes_an_export_again_that_is_deleted_between_builds_or_during_one(game):
+    # The build that restores the first scene has passed the Phaser file, and is still busy with the other scenes.
+    for name in ["a", *(f"b{index}" for index in range(300))]:
+        game.write(f"{name}.png", png())
+    game.write("assetproc.toml", "export = [{target = 'phaser', out = 'out'}, {target = 'godot4', out = 'out'}]")
     with subprocess.Popen([*COMMAND, "build", "--watch"], stdout=subprocess.PIPE) as watch:
         try:
             watch.stdout.readline()

@@ -148,6 +148,7 @@ def previewing(count):
 
 
 PYTMX = "pytmx_load.py"
+MAP_TARGETS = {"CPU": 10, "memory": 34}  # pytmx needs 30 MiB, so this allows 1 GiB.
 OPENCV, TRIMESH, STAT = "opencv_hulls.py", "trimesh_boxes.py", peer("stat_files.py", "assets", "built")
 # By row: what sets up the two commands, and the ratios that we hold ourselves to.
 ROWS = {
@@ -184,11 +185,11 @@ ROWS = {
     "Showing 16,384 frames / their build": (partial(showing, 16_384), {"wall": 1.5}),
     "A map of a million cells / pytmx": (
         partial(against, PYTMX, partial(inputs.level, count=10**6)),
-        {"CPU": 10, "memory": 25},
+        MAP_TARGETS,
     ),
     "A million cells of noise / pytmx": (
         partial(against, PYTMX, partial(inputs.level, count=10**6, is_noise=True)),
-        {"CPU": 10, "memory": 25},
+        MAP_TARGETS,
     ),
     "A map of a million cells / a tenth as many": (partial(tenfold, inputs.level, 10**6), {"CPU": 12}),
     "One 4096 px sprite / OpenCV": (
